@@ -14,6 +14,7 @@ mod event;
 mod files;
 mod import;
 mod optimize;
+mod parse;
 mod play;
 mod record;
 mod scenario;

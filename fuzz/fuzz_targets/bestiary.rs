@@ -25,8 +25,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(bestiary) = files::bestiary::Bestiary::from_bytes("fuzzed".as_ref(), bytes) else { return };
     let is_imported = bestiary.is_imported;
     for def in bestiary.convert_all().creatures.combatants.into_iter().filter(|_| is_imported) {
-        let mut alone = files::library::d20().named_by(scenario::model::written(&def));
+        let mut alone = files::library::d20().definitions_used_by(scenario::model::to_json(&def));
         alone.combatants.push(def);
-        assert_eq!(scenario::Fight::compile(alone).err(), None);
+        assert_eq!(scenario::PreparedFight::compile(alone).err(), None);
     }
 });

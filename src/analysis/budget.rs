@@ -10,7 +10,7 @@ pub struct Budget {
 }
 
 impl Budget {
-    pub const USUAL_MIB: u32 = 768;
+    pub const DEFAULT_MIB: u32 = 768;
 
     pub fn mib(mib: u32) -> Self {
         let replays = u64::from(mib) << 16;
@@ -18,7 +18,7 @@ impl Budget {
     }
 
     /// Allows more work, for a user who asked for an exact answer and will wait for it.
-    pub fn with_patience(self) -> Self {
+    pub fn with_extra_work(self) -> Self {
         Self { total_replays: self.replays * 5, ..self }
     }
 
@@ -36,13 +36,13 @@ impl Budget {
 
 /// Why there is no exact answer.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Unfinished {
+pub enum ExactError {
     /// Holds the number of positions found when the search stopped.
     TooManyPositions(usize),
     /// Holds a lower bound on the number of positions, estimated before the search.
     EstimatedTooLarge(f64),
     /// The dice have too many outcomes.
-    Ways,
+    TooManyOutcomes,
     /// Solving the cycles between positions took too many steps.
     NotConverged,
     TimedOut,

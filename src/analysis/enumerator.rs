@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::Unfinished;
+use super::ExactError;
 use crate::dice::{Chance, Dice, Seed, SeededRng};
 
 /// A leg with fewer ways than this is not worth its bookkeeping, and runs on into the next.
@@ -66,7 +66,7 @@ impl Hasher for Bytes {
     }
 
     fn write_usize(&mut self, number: usize) {
-        super::position::put(&mut self.0, number as u64);
+        super::position::write_varint(&mut self.0, number as u64);
     }
 
     fn finish(&self) -> u64 {
@@ -82,7 +82,7 @@ impl Enumerator {
     }
 
     /// For a wandering one. Returns a number whose mean is that of the replays that all the ways take.
-    pub fn end_way(&mut self) -> Result<f64, Unfinished> {
+    pub fn end_way(&mut self) -> Result<f64, ExactError> {
         let ways = std::mem::take(&mut self.ways_behind) + self.ways_like_this();
         self.questions.clear();
         self.answers.clear();
@@ -108,9 +108,9 @@ impl Enumerator {
     }
 
     /// Readies the next way of the leg; `false` when all were played, and it is ready for new questions.
-    pub fn next_way(&mut self) -> Result<bool, Unfinished> {
+    pub fn next_way(&mut self) -> Result<bool, ExactError> {
         if self.met_huge_dice {
-            return Err(Unfinished::Ways);
+            return Err(ExactError::TooManyOutcomes);
         }
         self.asked = 0;
         while let Some(last) = self.questions[self.leg.questions..].last_mut() {

@@ -10,7 +10,7 @@ use super::enumerator::{Enumerator, IsInLeg};
 use super::graph::{EdgeLists, Node};
 use super::initiative::Rankings;
 use super::position::PositionTable;
-use super::{Budget, Unfinished, Watcher};
+use super::{Budget, ExactError, Watcher};
 use crate::battle::{Battle, CompiledScenario, State};
 use crate::event::{NullSubscriber, Subscriber};
 
@@ -133,7 +133,7 @@ impl<'a, S: ReplaySubscriber> Explorer<'a, S> {
         &mut self,
         cache_key: impl Hash,
         mut play: impl FnMut(&mut Battle<Enumerator, S>),
-    ) -> Result<(), Unfinished> {
+    ) -> Result<(), ExactError> {
         if self.cache.memory() > self.budget.bytes / CACHE_DIVISOR {
             self.cache = TurnCache::new(self.positions.empty_copy());
         }
@@ -153,7 +153,7 @@ impl<'a, S: ReplaySubscriber> Explorer<'a, S> {
         &mut self,
         weight: f64,
         mut play: impl FnMut(&mut Battle<Enumerator, S>),
-    ) -> Result<(), Unfinished> {
+    ) -> Result<(), ExactError> {
         self.explore_segment(&mut |battle| {
             battle.chance.set_out(false, ());
             play(battle);
@@ -168,7 +168,7 @@ impl<'a, S: ReplaySubscriber> Explorer<'a, S> {
         &mut self,
         weight: f64,
         mut play: impl FnMut(&mut Battle<Enumerator, S>, &dyn Fn(&mut State), f64),
-    ) -> Result<(), Unfinished> {
+    ) -> Result<(), ExactError> {
         for (ranking, chance) in self.rankings.for_state(&self.current, self.budget)?.iter() {
             let rank = |state: &mut State| ranking.apply(state);
             self.add_setup(weight * chance, |battle| play(battle, &rank, weight * chance))?;
@@ -189,7 +189,7 @@ impl<'a, S: ReplaySubscriber> Explorer<'a, S> {
     fn explore_segment(
         &mut self,
         play: &mut impl FnMut(&mut Battle<Enumerator, S>),
-    ) -> Result<(), Unfinished> {
+    ) -> Result<(), ExactError> {
         loop {
             self.battle.state.clone_from(&self.current);
             play(&mut self.battle);
@@ -219,7 +219,7 @@ impl<'a, S: ReplaySubscriber> Explorer<'a, S> {
     fn fill_cache_entry(
         &mut self,
         play: &mut impl FnMut(&mut Battle<Enumerator, S>),
-    ) -> Result<(), Unfinished> {
+    ) -> Result<(), ExactError> {
         let entry = self.cache.lists.len();
         let (first_outcome, first_stat) = (self.pending_outcomes.len(), self.pending_stats.len());
         self.cache.lists.push(usize::MAX);
@@ -241,13 +241,13 @@ impl<'a, S: ReplaySubscriber> Explorer<'a, S> {
     }
 
     /// A small replay costs 1, and more for many combatants or many rolls.
-    fn count_work(&mut self) -> Result<(), Unfinished> {
+    fn count_work(&mut self) -> Result<(), ExactError> {
         let (size, rolls) = (self.current.combatants().len(), self.battle.chance.questions_asked());
         self.work += (1 + size / 10 + rolls / 8) as u64;
         if self.work >= self.next_check { self.check_budget() } else { Ok(()) }
     }
 
-    fn check_budget(&mut self) -> Result<(), Unfinished> {
+    fn check_budget(&mut self) -> Result<(), ExactError> {
         self.next_check = self.work + 256;
         let (budget, positions) = (self.budget, self.positions.len());
         let bytes = self.positions.memory()
@@ -263,12 +263,12 @@ impl<'a, S: ReplaySubscriber> Explorer<'a, S> {
         // Starting values are rolled independently, so one replay tells how many outcomes they have.
         let is_hopeless = self.edges.list_count() == 0
             && self.battle.chance.ways_like_this() > budget.replays as f64;
-        if self.watcher.has_had_enough() {
-            Err(Unfinished::Cancelled)
+        if self.watcher.is_cancelled() {
+            Err(ExactError::Cancelled)
         } else if memory_used > 1.0 {
-            Err(Unfinished::TooManyPositions(positions))
+            Err(ExactError::TooManyPositions(positions))
         } else if work_used > 1.0 || is_hopeless || bytes + pending_bytes > budget.bytes {
-            Err(Unfinished::Ways)
+            Err(ExactError::TooManyOutcomes)
         } else {
             Ok(())
         }

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use super::enumerator::Enumerator;
 use super::state_key::StateKeyMask;
-use super::{Budget, Matchup, Unfinished};
+use super::{Budget, ExactError, Matchup};
 use crate::battle::compiled::{Attribute, InitialValue, Variable};
 use crate::battle::{Battle, CompiledScenario, State};
 use crate::event::NullSubscriber;
@@ -60,7 +60,7 @@ impl RankedScenario {
             }
         };
         let can_be_ranked = state.is_none()
-            && !StateKeyMask::of(Matchup::alone(&compiled, state)).initiative
+            && !StateKeyMask::of(Matchup::single_fight(&compiled, state)).initiative
             && compiled.rolled_values.iter().all(is_independent);
         let rolls = compiled.rolled_values.extract_if(.., |it| can_be_ranked && is_initiative(it));
         Self { rolls: rolls.collect(), compiled }
@@ -84,7 +84,7 @@ impl Rankings<'_> {
         &mut self,
         state: &State,
         budget: Budget,
-    ) -> Result<RankingChances, Unfinished> {
+    ) -> Result<RankingChances, ExactError> {
         if self.rolls.is_empty() {
             return Ok(Rc::new([(Ranking::default(), 1.0)]));
         }
@@ -108,7 +108,7 @@ impl Rankings<'_> {
         id: CombatantId,
         state: &State,
         budget: Budget,
-    ) -> Result<RollChances, Unfinished> {
+    ) -> Result<RollChances, ExactError> {
         let Some(roll) = self.rolls.iter().find(|it| it.members.contains(&id.index())) else {
             return Ok(vec![(state.combatant(id).base_initiative, 1.0)]);
         };
@@ -119,7 +119,7 @@ impl Rankings<'_> {
             let number = battle.roll_initial_value(id, roll);
             *chances.entry(number).or_insert(0.0) += battle.chance.probability();
             if battle.chance.ways_like_this() > (budget.bytes / RANKING_BYTES) as f64 {
-                return Err(Unfinished::Ways);
+                return Err(ExactError::TooManyOutcomes);
             }
             if !battle.chance.next_way()? {
                 return Ok(chances.into_iter().rev().collect());
@@ -130,7 +130,7 @@ impl Rankings<'_> {
 
 /// Goes through the possible rolls from the highest down. At each, every combatant that has no rank
 /// yet may turn out to have rolled it.
-fn all_rankings(dice: &[RollChances], budget: Budget) -> Result<Vec<(Ranking, f64)>, Unfinished> {
+fn all_rankings(dice: &[RollChances], budget: Budget) -> Result<Vec<(Ranking, f64)>, ExactError> {
     // A roll, a combatant, and its chance of that roll given that it has rolled no higher.
     let mut rolls = Vec::new();
     for (who, chances) in dice.iter().enumerate() {
@@ -155,7 +155,7 @@ fn all_rankings(dice: &[RollChances], budget: Budget) -> Result<Vec<(Ranking, f6
                 work += branches.len() as u64;
                 let bytes = (next.len() + branches.len()) * bytes_each;
                 if work > budget.replays / 16 || bytes > budget.bytes {
-                    return Err(Unfinished::Ways);
+                    return Err(ExactError::TooManyOutcomes);
                 }
             }
             for (ranking, chance) in branches {

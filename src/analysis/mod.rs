@@ -10,25 +10,25 @@ mod enumerator;
 pub mod estimate;
 pub mod exact;
 mod explorer;
-pub mod foresight;
 mod graph;
 mod initiative;
 pub mod live_wins;
 mod matchup;
 pub mod odds;
+pub mod order_preview;
 pub mod plan;
 mod position;
-pub mod preview;
 pub mod rollouts;
 pub mod sampled;
 pub mod series;
 pub mod solver;
 mod state_key;
+pub mod strike_preview;
 #[cfg(test)]
 mod tests;
 pub mod variants;
 mod watcher;
 
-pub use budget::{Budget, Unfinished};
+pub use budget::{Budget, ExactError};
 pub use matchup::Matchup;
 pub use watcher::Watcher;

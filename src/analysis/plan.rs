@@ -4,7 +4,7 @@ use super::advice::{Advice, RatedChoice};
 use super::odds::Method;
 use super::sampled::{self, SampleSize};
 use super::solver::Solution;
-use super::{Budget, Matchup, Unfinished, Watcher, exact, rollouts};
+use super::{Budget, ExactError, Matchup, Watcher, exact, rollouts};
 use crate::battle::{Choice, CompiledScenario, State, View};
 use crate::dice::Seed;
 use crate::event::NullSubscriber;
@@ -67,7 +67,7 @@ impl Planner<'_> {
         mut solution: Solution,
         budget: Budget,
         watcher: &dyn Watcher,
-    ) -> Result<Plan, Unfinished> {
+    ) -> Result<Plan, ExactError> {
         let Self { matchup, team, seed } = self;
         let opening = solution.opening().and_then(|(state, chance)| {
             Some(Opening { advice: solution.advice(&state)?, state, chance: Some(chance) })
@@ -124,7 +124,7 @@ pub fn hint(
     timer: Timer,
 ) -> Option<Advice> {
     let team = state.combatant(state.open?.actor).team;
-    let matchup = Matchup::alone(compiled, Some(state));
+    let matchup = Matchup::single_fight(compiled, Some(state));
     match Solution::find(matchup, team, Budget::mib(HINT_MIB), watcher) {
         Ok(mut solution) => solution.advice(state),
         Err(_) => rollout_advice(View::new(compiled, state), Seed(0), &*timer(1.0)),

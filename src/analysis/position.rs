@@ -67,7 +67,7 @@ impl PositionTable {
         let Self { packer, bytes, offsets, lookup, key } = self;
         key.clear();
         if !prefix.is_empty() {
-            put(key, prefix.len() as u64);
+            write_varint(key, prefix.len() as u64);
             key.extend_from_slice(prefix);
         }
         packer.pack(state, key);
@@ -189,7 +189,7 @@ fn unpack_flags(flags: u8, combatant: &mut Combatant) {
 impl Packer {
     fn new(matchup: Matchup, mask: StateKeyMask) -> Self {
         let compiled = matchup.compiled;
-        let mut base = matchup.from.unwrap_or(&compiled.base_state).clone();
+        let mut base = matchup.resume_from.unwrap_or(&compiled.base_state).clone();
         base.sort_by_initiative(&mut NullSubscriber);
         let stat_owners =
             base.ids().flat_map(|id| std::iter::repeat_n(id, compiled.symbols.stats.len()));
@@ -210,7 +210,7 @@ impl Packer {
     }
 
     fn pack(&mut self, state: &State, key: &mut Vec<u8>) {
-        put(key, state.open.map_or(0, |open| 1 + open.actor.index() as u64));
+        write_varint(key, state.open.map_or(0, |open| 1 + open.actor.index() as u64));
         if let Some(OpenTurn { actor: _, kind, free_taken, main_taken, extra_actions }) = state.open
         {
             key.extend([extra_actions, (state.activations / TRIGGER_COUNT_STEP) as u8]);
@@ -219,8 +219,8 @@ impl Packer {
             );
             write_signed(key, main_taken.unwrap_or(0).into());
         }
-        put(key, state.turn.min(self.mask.last_turn).into());
-        put(key, state.order().round.min(self.mask.last_round).into());
+        write_varint(key, state.turn.min(self.mask.last_turn).into());
+        write_varint(key, state.order().round.min(self.mask.last_round).into());
         let (is_running, order) = (state.outcome.is_none(), state.order().list());
         let is_reordered = is_running && order != self.base.order().list();
         let agenda = if is_running && !state.schedule().is_empty() {
@@ -228,9 +228,9 @@ impl Packer {
         } else {
             0
         };
-        put(key, agenda << 1 | u64::from(is_reordered));
+        write_varint(key, agenda << 1 | u64::from(is_reordered));
         if is_reordered {
-            order.iter().for_each(|id| put(key, id.index() as u64));
+            order.iter().for_each(|id| write_varint(key, id.index() as u64));
         }
         let include_dead = self.mask.the_dead;
         let series_continues = !is_running && state.outcome == self.mask.leads_on;
@@ -239,19 +239,19 @@ impl Packer {
         };
         let combatants = state.combatants();
         key.extend(combatants.iter().map(|it| pack_flags(it, affects_future(it))));
-        combatants.iter().for_each(|combatant| put(key, combatant.health as u64));
+        combatants.iter().for_each(|combatant| write_varint(key, combatant.health as u64));
         for (index, combatant) in combatants.iter().enumerate() {
             if !combatant.effects.is_empty() || numbers(combatant) != self.base_numbers[index] {
                 self.pack_changes(combatant, is_running, affects_future(combatant), key);
             }
         }
-        put(key, 0);
+        write_varint(key, 0);
         let base = &self.base;
         let now = state.stats.iter().chain(&state.counters).chain(&state.rested_values);
         let was = base.stats.iter().chain(&base.counters).chain(&base.rested_values);
         for (index, (now, was)) in now.zip(was).take(self.owners.len()).enumerate() {
             if now != was && affects_future(state.combatant(self.owners[index])) {
-                put(key, index as u64);
+                write_varint(key, index as u64);
                 write_signed(key, (*now).into());
             }
         }
@@ -286,16 +286,16 @@ impl Packer {
         if own == base && !has_effects {
             return;
         }
-        put(key, 1 + combatant.id.index() as u64);
+        write_varint(key, 1 + combatant.id.index() as u64);
         for (own, base) in own.to_array().into_iter().zip(base.to_array()) {
             write_signed(key, own - base);
         }
         for effect in combatant.effects.iter().filter(|_| has_effects) {
             let source =
                 effect.source.filter(|_| self.mask.sources || effect.flags.depends_on_source());
-            put(key, 1 + self.effect_index(Effect { source, ..effect }));
+            write_varint(key, 1 + self.effect_index(Effect { source, ..effect }));
         }
-        put(key, 0);
+        write_varint(key, 0);
     }
 
     /// Comparing with the first few effects is faster than hashing.
@@ -365,7 +365,7 @@ impl Packer {
 }
 
 /// Appends a variable-length integer (LEB128).
-pub fn put(key: &mut Vec<u8>, mut number: u64) {
+pub fn write_varint(key: &mut Vec<u8>, mut number: u64) {
     while number >= 0x80 {
         key.push(number as u8 | 0x80);
         number >>= 7;
@@ -375,7 +375,7 @@ pub fn put(key: &mut Vec<u8>, mut number: u64) {
 
 /// Uses zigzag encoding, so that small negative numbers are short too.
 fn write_signed(key: &mut Vec<u8>, number: i64) {
-    put(key, (number << 1 ^ number >> 63) as u64);
+    write_varint(key, (number << 1 ^ number >> 63) as u64);
 }
 
 struct KeyReader<'a>(std::slice::Iter<'a, u8>);

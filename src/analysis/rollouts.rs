@@ -59,7 +59,7 @@ pub fn advise(view: View, seed: Seed, rollouts: u64, watcher: &dyn Watcher) -> O
             battle.choose(choice).ok()?;
             while !battle.is_over() && battle.state.turn < state.turn + MAX_ROLLOUT_TURNS {
                 battle.play_turn();
-                if battle.state.turn.is_multiple_of(16) && watcher.has_had_enough() {
+                if battle.state.turn.is_multiple_of(16) && watcher.is_cancelled() {
                     break 'runs;
                 }
             }
@@ -73,7 +73,7 @@ pub fn advise(view: View, seed: Seed, rollouts: u64, watcher: &dyn Watcher) -> O
             total.squared_advantage += (value - baseline).powi(2);
         }
         runs += 1.0;
-        if watcher.has_had_enough() {
+        if watcher.is_cancelled() {
             break;
         }
     }
@@ -131,7 +131,7 @@ pub fn first_choice(
     watcher: &dyn Watcher,
 ) -> Option<State> {
     let (mut battle, mut found) = (matchup.begin(seed, NullSubscriber), None);
-    while found.is_none() && !battle.is_over() && !watcher.has_had_enough() {
+    while found.is_none() && !battle.is_over() && !watcher.is_cancelled() {
         play_turn(&mut battle, team, &mut |state| {
             found.get_or_insert_with(|| state.clone());
             Choice::Tactics
@@ -150,19 +150,19 @@ pub fn measure_policy(
 ) -> (RatedChoice, u64) {
     let (mut total, mut runs) = (Score::default(), 0);
     let batch = 4 * rayon::current_num_threads() as u64;
-    while runs < max_runs && !watcher.has_had_enough() {
+    while runs < max_runs && !watcher.is_cancelled() {
         let scores = (runs..max_runs.min(runs + batch)).into_par_iter().map(|run| {
             let seed = Seed(seed.first_run().0 + run);
             let mut battle = matchup.begin(seed, NullSubscriber);
             let mut policy = |state: &State| choose(matchup.compiled, state, seed, watcher);
-            while !battle.is_over() && !watcher.has_had_enough() {
+            while !battle.is_over() && !watcher.is_cancelled() {
                 play_turn(&mut battle, team, &mut policy);
             }
             Score::from_state(&battle.state, team)
         });
         let scores: Vec<_> = scores.collect();
         // A cancelled batch is dropped whole: keeping its finished battles would favour short ones.
-        if !watcher.has_had_enough() {
+        if !watcher.is_cancelled() {
             runs += scores.len() as u64;
             scores.into_iter().for_each(|score| total.add(score, 1.0));
             watcher.progress(runs, max_runs);

@@ -33,36 +33,41 @@ pub enum SampleSize {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Seeds {
+pub enum SeedMode {
     /// Each run is the battle that `simulate` plays for some seed.
-    Whole(Seed),
+    PerBattle(Seed),
     /// The dice are seeded again for each turn, so that similar variants roll alike.
-    ByTurn(Seed),
+    PerTurn(Seed),
 }
 
 pub fn odds(matchup: Matchup, seed: Seed, size: SampleSize, watcher: &dyn Watcher) -> Odds {
-    Arena::new(matchup, Seeds::Whole(seed), watcher).sample(size)
+    Sampler::new(matchup, SeedMode::PerBattle(seed), watcher).sample(size)
 }
 
 /// For so few runs that starting threads would take longer.
-pub fn few(matchup: Matchup, seed: Seed, runs: u64, watcher: &dyn Watcher) -> Odds {
-    Arena::new(matchup, Seeds::Whole(seed), watcher).odds_of(0..runs)
+pub fn odds_single_threaded(
+    matchup: Matchup,
+    seed: Seed,
+    runs: u64,
+    watcher: &dyn Watcher,
+) -> Odds {
+    Sampler::new(matchup, SeedMode::PerBattle(seed), watcher).sample_range(0..runs)
 }
 
 /// Runs the battles of one matchup, and holds what they all share.
-pub struct Arena<'a> {
+pub struct Sampler<'a> {
     matchup: Matchup<'a>,
     roster: Roster,
     layouts: Vec<StatLayout<'a>>,
     /// One for each fight.
     optimized: Vec<CompiledScenario>,
-    seeds: Seeds,
+    seeds: SeedMode,
     watcher: &'a dyn Watcher,
     pub live_wins: Option<&'a LiveWins>,
 }
 
-impl<'a> Arena<'a> {
-    pub fn new(matchup: Matchup<'a>, seeds: Seeds, watcher: &'a dyn Watcher) -> Self {
+impl<'a> Sampler<'a> {
+    pub fn new(matchup: Matchup<'a>, seeds: SeedMode, watcher: &'a dyn Watcher) -> Self {
         let layouts = matchup.fights().map(StatLayout::new).collect();
         let (roster, optimized) = (Roster::new(matchup), matchup.optimized());
         Self { matchup, roster, layouts, optimized, seeds, watcher, live_wins: None }
@@ -79,7 +84,7 @@ impl<'a> Arena<'a> {
                     (sample.runs_needed(precision), (sample.runs * 7).clamp(MIN_BATCH, MAX_BATCH))
                 }
             };
-            if sample.runs >= wanted || self.watcher.has_had_enough() {
+            if sample.runs >= wanted || self.watcher.is_cancelled() {
                 return sample.odds();
             }
             let is_guess = sample.runs == 0 && matches!(size, SampleSize::Precision(_));
@@ -93,7 +98,7 @@ impl<'a> Arena<'a> {
     }
 
     /// Samples the runs with these numbers on the current thread.
-    pub fn odds_of(&self, runs: Range<u64>) -> Odds {
+    pub fn sample_range(&self, runs: Range<u64>) -> Odds {
         self.run_chunks(runs, 1, &|_| {}).odds()
     }
 
@@ -104,7 +109,7 @@ impl<'a> Arena<'a> {
         chunks: u64,
         on_chunk: &(dyn Fn(u64) + Sync),
     ) -> Sample<'_> {
-        if chunks == 1 || self.watcher.has_had_enough() {
+        if chunks == 1 || self.watcher.is_cancelled() {
             let mut sample = Sample::new(self);
             sample.run_all(runs);
             on_chunk(sample.runs);
@@ -170,7 +175,7 @@ impl Histogram {
 
 /// The sums over some runs.
 struct Sample<'a> {
-    sampler: &'a Arena<'a>,
+    sampler: &'a Sampler<'a>,
     runs: u64,
     sums: Accumulator,
     turns: f64,
@@ -180,7 +185,7 @@ struct Sample<'a> {
 }
 
 impl<'a> Sample<'a> {
-    fn new(sampler: &'a Arena) -> Self {
+    fn new(sampler: &'a Sampler) -> Self {
         Self {
             sampler,
             runs: 0,
@@ -202,19 +207,20 @@ impl<'a> Sample<'a> {
     }
 
     fn run_all(&mut self, runs: Range<u64>) {
-        let Arena { layouts, optimized, seeds, watcher, .. } = self.sampler;
-        let (Seeds::Whole(seed) | Seeds::ByTurn(seed)) = *seeds;
+        let Sampler { layouts, optimized, seeds, watcher, .. } = self.sampler;
+        let (SeedMode::PerBattle(seed) | SeedMode::PerTurn(seed)) = *seeds;
         let runner = |(index, layout): (usize, &'a StatLayout)| {
             let compiled = &optimized[index];
             let collector = StatCollector::new(layout, Totals::new(layout));
             let battle =
                 Battle::resume(compiled, State::default(), SeededRng::new(seed), collector);
-            let dealer = matches!(seeds, Seeds::ByTurn(_)).then(|| Dealer::new(layout.compiled));
+            let dealer =
+                matches!(seeds, SeedMode::PerTurn(_)).then(|| Dealer::new(layout.compiled));
             FightRunner { battle, dealer }
         };
         let mut fights: Vec<_> = layouts.iter().enumerate().map(runner).collect();
         let (first_seed, mut published) = (seed.first_run(), (0, 0.0));
-        for run in runs.take_while(|run| !run.is_multiple_of(16) || !watcher.has_had_enough()) {
+        for run in runs.take_while(|run| !run.is_multiple_of(16) || !watcher.is_cancelled()) {
             let seed = Seed(first_seed.0 + run);
             let Some(last) = self.run(&mut fights, seed) else { break };
             self.record(seed, &fights[..=last]);
@@ -257,7 +263,7 @@ impl<'a> Sample<'a> {
             }
             let [previous, next, ..] = &mut fights[index..] else { return Some(index) };
             let (previous, next) = (&previous.battle, &mut next.battle);
-            let pause = &matchup.ahead[index].pause;
+            let pause = &matchup.later_fights[index].pause;
             index += 1;
             next.chance.clone_from(&previous.chance);
             next.enter_from(pause, previous.view());
@@ -308,7 +314,7 @@ impl<'a> Sample<'a> {
 
     fn odds(&self) -> Odds {
         let runs = self.runs as f64;
-        let Arena { matchup, layouts, .. } = self.sampler;
+        let Sampler { matchup, layouts, .. } = self.sampler;
         let mut odds = self.sums.odds(*matchup, layouts, Method::Sampled { runs: self.runs });
         odds.mean_turns = (runs > 0.0).then(|| self.turns / runs);
         odds.turn_histogram = self.turn_histogram.frequencies(runs);
@@ -339,7 +345,7 @@ impl FightRunner<'_> {
         while !battle.is_over() {
             if battle.subscriber.work >= WORK_PER_CHECK {
                 battle.subscriber.work = 0;
-                if watcher.has_had_enough() {
+                if watcher.is_cancelled() {
                     return None;
                 }
             }

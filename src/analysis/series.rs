@@ -111,7 +111,7 @@ impl Roster {
                 })
             });
             roster.team_indexes.push(teams.collect());
-            let pause = fight.checked_sub(1).map(|previous| &matchup.ahead[previous].pause);
+            let pause = fight.checked_sub(1).map(|previous| &matchup.later_fights[previous].pause);
             let combatants =
                 compiled.base_state.ids().map(|id| match pause.and_then(|it| it.previous_id(id)) {
                     Some(previous_id) => roster.combatant_indexes[fight - 1][previous_id.index()],

@@ -34,10 +34,10 @@ pub struct StateKeyMask {
 
 impl StateKeyMask {
     pub fn of(matchup: Matchup) -> Self {
-        let Matchup { compiled, from, .. } = matchup;
+        let Matchup { compiled, resume_from, .. } = matchup;
         let usage = matchup.usage();
         let mut active =
-            from.iter().flat_map(|it| it.combatants()).flat_map(|it| it.effects.iter());
+            resume_from.iter().flat_map(|it| it.combatants()).flat_map(|it| it.effects.iter());
         let last =
             |clock| usage.formulas.iter().map(|it| last_that_matters(it, &clock)).fold(0, u32::max);
         let arrivals = compiled.templates.iter().map(|template| match template.arrives {
@@ -71,7 +71,7 @@ impl StateKeyMask {
 
     /// Odds show no state to anyone, so they can also leave out a maximum health that nothing reads.
     pub fn to_odds(matchup: Matchup) -> Self {
-        let Matchup { compiled, from, .. } = matchup;
+        let Matchup { compiled, resume_from, .. } = matchup;
         let usage = matchup.usage();
         let rules_read_it = [compiled.reactions.usage(), compiled.down.usage()]
             .iter()
@@ -80,7 +80,7 @@ impl StateKeyMask {
             action.target.targets_enemies()
                 && action.strikes.iter().any(|it| restores(it, Role::Target))
         };
-        let matters_to_all = from.is_some()
+        let matters_to_all = resume_from.is_some()
             || usage.is_complex
             || compiled.series.is_some()
             || compiled.chaos.is_some()

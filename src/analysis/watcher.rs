@@ -1,7 +1,7 @@
 //! Progress reports and cancellation for long computations.
 
 pub trait Watcher: Sync {
-    fn has_had_enough(&self) -> bool {
+    fn is_cancelled(&self) -> bool {
         false
     }
 
@@ -12,7 +12,7 @@ pub trait Watcher: Sync {
 pub struct Silent<'a>(pub &'a dyn Watcher);
 
 impl Watcher for Silent<'_> {
-    fn has_had_enough(&self) -> bool {
-        self.0.has_had_enough()
+    fn is_cancelled(&self) -> bool {
+        self.0.is_cancelled()
     }
 }

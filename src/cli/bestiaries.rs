@@ -24,7 +24,7 @@ impl Bestiaries {
         Catalog { paths: &self.paths, cache: &self.cache, warn: print_file_warnings }
     }
 
-    pub fn names_of_files(&self, named: &[String], source: &Path) -> Vec<String> {
+    pub fn file_names(&self, named: &[String], source: &Path) -> Vec<String> {
         self.catalog().file_names(named, source)
     }
 

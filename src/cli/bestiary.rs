@@ -6,19 +6,19 @@ use anyhow::{Context, Result, anyhow};
 use clap::{Args, Subcommand};
 use serde_json::json;
 
-use super::Setting;
+use super::Globals;
 use super::bestiaries::{Bestiaries, print_file_warnings};
 use super::options::ReportFormat;
 use crate::files::bestiary::Bestiary as BestiaryFile;
 use crate::files::catalog::MAX_WARNINGS_SHOWN;
 use crate::files::shelf::{self, FETCH_SRD_COMMAND};
-use crate::files::text::read_file_or_stdin;
+use crate::parse::text::read_file_or_stdin;
 use crate::scenario::creatures::BUILT_IN;
-use crate::scenario::model::{CombatantDef, written};
-use crate::scenario::{Fight, Scenario, creatures};
+use crate::scenario::model::{CombatantDef, to_json};
+use crate::scenario::{PreparedFight, Scenario, creatures};
 use crate::ui::creatures::{self as render, BestiarySummary, CreatureSummary};
 use crate::ui::localizer::Localizer;
-use crate::ui::messages::{Messages, say};
+use crate::ui::messages::{Messages, tr};
 use crate::ui::output::Output;
 use crate::ui::text::escape;
 
@@ -75,14 +75,14 @@ enum Command {
 }
 
 impl Bestiary {
-    pub(super) fn run(self, Setting { messages, .. }: &Setting) -> Result<()> {
+    pub(super) fn run(self, Globals { messages, .. }: &Globals) -> Result<()> {
         let mut out = Output::new();
         let (lines, json) = match self.command.unwrap_or(Command::List) {
             Command::Add { name, file } => add(messages, &name, &file)?,
             Command::List => list(messages, out.columns)?,
             Command::Remove { name } => {
                 shelf::remove(&name)?;
-                let line = say!(messages, "shelf-removed", name = escape(&name));
+                let line = tr!(messages, "shelf-removed", name = escape(&name));
                 (vec![line], json!({"removed": name}))
             }
             Command::Show { creature, bestiaries } => {
@@ -116,16 +116,16 @@ fn add(messages: &Messages, name: &str, file: &Path) -> Result<Response> {
     shelf::check_name(name)?;
     let file_name = || file.display().to_string();
     let bytes = read_file_or_stdin(file).with_context(file_name)?;
-    let bestiary = BestiaryFile::from_bytes(file, &bytes).with_context(file_name)?.whole();
+    let bestiary = BestiaryFile::from_bytes(file, &bytes).with_context(file_name)?.convert_all();
     print_file_warnings(file, &bestiary.warnings, MAX_WARNINGS_SHOWN);
     let backup = shelf::add(name, &bestiary, &bytes)?;
     let summary = BestiarySummary::new(name, &bestiary.creatures);
     let BestiarySummary { creatures, noted, .. } = summary;
     let added =
-        say!(messages, "shelf-added", name = escape(name), creatures = creatures, noted = noted);
+        tr!(messages, "shelf-added", name = escape(name), creatures = creatures, noted = noted);
     let mut lines = vec![added];
     if let Some(path) = backup {
-        lines.push(say!(messages, "shelf-replaced", path = escape(&path.display().to_string())));
+        lines.push(tr!(messages, "shelf-replaced", path = escape(&path.display().to_string())));
     }
     Ok((lines, json!(summary)))
 }
@@ -135,23 +135,24 @@ fn list(messages: &Messages, columns: usize) -> Result<Response> {
     for file in shelf::all() {
         shelved.push(BestiarySummary::new(&file.name, &BestiaryFile::open(&file.path)?.creatures));
     }
-    let built_in = BestiarySummary::new(BUILT_IN, &BestiaryFile::built_in()?.whole().creatures);
+    let built_in =
+        BestiarySummary::new(BUILT_IN, &BestiaryFile::built_in()?.convert_all().creatures);
     let folder = shelf::folder()?.display().to_string();
     let mut lines = render::bestiary_table(messages, shelved.iter().chain([&built_in]), columns);
     let id = if shelved.is_empty() { "shelf-empty" } else { "shelf-folder" };
-    lines.push(say!(messages, id, path = escape(&folder)));
+    lines.push(tr!(messages, id, path = escape(&folder)));
     Ok((lines, json!({"shelf": shelved, "built_in": built_in, "folder": folder})))
 }
 
 fn show(messages: &Messages, all: &Scenario, name: &str) -> Result<Response> {
     let found = creatures::find(&all.combatants, name).ok_or_else(|| {
-        let fault = creatures::unknown(&all.combatants, name);
+        let fault = creatures::unknown_creature(&all.combatants, name);
         shelf::with_srd_hint(&fault, anyhow!("{fault}"))
     })?;
     let name = found.name.clone();
     let def = CombatantDef { from: Some(name.clone()), name, ..CombatantDef::default() };
     let mut scenario = Scenario { combatants: vec![def], ..Scenario::default() };
-    creatures::take_from(all, &mut scenario)?;
-    let fight = Fight::compile_refereed(scenario)?;
-    Ok((render::stat_block(Localizer { messages, fight: &fight }), written(found)))
+    creatures::resolve_creatures(all, &mut scenario)?;
+    let fight = PreparedFight::compile_refereed(scenario)?;
+    Ok((render::stat_block(Localizer { messages, fight: &fight }), to_json(found)))
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::{Args, Subcommand, value_parser};
 
-use super::Setting;
+use super::Globals;
 use super::options::Seeding;
 use crate::camp::family::Person;
 use crate::camp::household::Rates;
@@ -111,8 +111,8 @@ fn parse_person(text: &str) -> Result<Person, &'static str> {
 }
 
 impl Camp {
-    pub(super) fn run(self, setting: &Setting) -> Result<()> {
-        let mut camp = CampUi::new(&setting.messages, self.seeding.seed());
+    pub(super) fn run(self, globals: &Globals) -> Result<()> {
+        let mut camp = CampUi::new(&globals.messages, self.seeding.seed());
         match self.game {
             None => camp.list(),
             Some(Game::Blackjack) => camp.blackjack(),

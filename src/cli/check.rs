@@ -6,14 +6,14 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 
-use super::Setting;
+use super::Globals;
 use super::options::ReportFormat;
-use super::source::{Changes, SOURCE_HELP, path_of};
+use super::source::{Changes, SOURCE_HELP, source_path};
 use crate::files::source::Source;
-use crate::scenario::creatures::Dropped;
+use crate::scenario::creatures::DroppedActions;
 use crate::ui::check::ScenarioReport;
-use crate::ui::jsonl::joined;
-use crate::ui::messages::say;
+use crate::ui::jsonl::merge_objects;
+use crate::ui::messages::tr;
 use crate::ui::output::{Output, notice, warn};
 use crate::ui::text::escape;
 
@@ -31,33 +31,33 @@ pub struct Check {
 }
 
 impl Check {
-    pub(super) fn run(self, globals: &Setting) -> Result<()> {
-        let (path, messages) = (path_of(&self.source), &globals.messages);
-        let source = self.changes.source(path)?;
-        let opened = self.changes.apply_as(&source, path, false)?;
+    pub(super) fn run(self, globals: &Globals) -> Result<()> {
+        let (path, messages) = (source_path(&self.source), &globals.messages);
+        let source = self.changes.open_source(path)?;
+        let opened = self.changes.load_as(&source, path, false)?;
         let report = ScenarioReport::new(opened.localizer(messages));
         let warnings = opened.warnings(messages);
         let encoding = if let Source::Scenario(draft) = &source { draft.encoding } else { None };
         let mut out = Output::new();
         match self.format {
-            ReportFormat::Json => out.json(&joined(
+            ReportFormat::Json => out.json(&merge_objects(
                 report.json(&warnings),
                 json!({"encoding": encoding, "dropped": opened.overridden.actions}),
             ))?,
             ReportFormat::Text => {
                 out.lines(report.lines())?;
                 if warnings.is_empty() {
-                    out.lines([String::new(), say!(messages, "check-fine")])?;
+                    out.lines([String::new(), tr!(messages, "check-fine")])?;
                 }
             }
         }
         out.flush()?;
         if let Some(encoding) = encoding {
-            notice(&say!(messages, "legacy-encoding", encoding = encoding));
+            notice(&tr!(messages, "legacy-encoding", encoding = encoding));
         }
-        for Dropped { owner, actions } in &opened.overridden.actions {
+        for DroppedActions { owner, actions } in &opened.overridden.actions {
             let (owner, actions) = (escape(owner), escape(&actions.join(", ")));
-            notice(&say!(messages, "check-dropped", owner = owner, actions = actions));
+            notice(&tr!(messages, "check-dropped", owner = owner, actions = actions));
         }
         warnings.iter().for_each(|text| warn(messages, text));
         Ok(())

@@ -5,8 +5,8 @@ use std::str::FromStr;
 use anyhow::Result;
 
 use super::options::Percent;
-use super::source::team_named;
-use crate::scenario::Fight;
+use super::source::find_team;
+use crate::scenario::PreparedFight;
 use crate::ui::report::figures::{chance, percent};
 use crate::ui::report::odds::OddsResult;
 
@@ -40,13 +40,13 @@ impl FromStr for Expectation {
 }
 
 impl Expectation {
-    pub fn check_team(&self, fight: &Fight) -> Result<()> {
-        team_named(fight, Some(&self.team)).map(drop)
+    pub fn check_team(&self, fight: &PreparedFight) -> Result<()> {
+        find_team(fight, Some(&self.team)).map(drop)
     }
 
     /// An error message, if the team's chance is outside the range.
     pub fn failure(&self, result: &OddsResult) -> Option<String> {
-        let team = team_named(result.subject.localizer.fight, Some(&self.team)).ok()?;
+        let team = find_team(result.subject.localizer.fight, Some(&self.team)).ok()?;
         let win = result.odds.teams[team.index()].win;
         let side = if win.value < self.low { "below" } else { "above" };
         let (team, [low, high]) = (&self.team, [self.low, self.high].map(percent));

@@ -5,15 +5,15 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use super::Setting;
+use super::Globals;
 use super::bestiaries::print_file_warnings;
 use crate::files::bestiary::Bestiary;
 use crate::files::bestiary_toml;
-use crate::scenario::model::written;
-use crate::ui::messages::say;
+use crate::scenario::model::to_json;
+use crate::ui::messages::tr;
 use crate::ui::output::{Output, notice, warn};
 use crate::ui::text::escape;
-use crate::ui::unread;
+use crate::ui::warnings;
 
 const MAX_WARNINGS_SHOWN: usize = 1_000;
 
@@ -37,7 +37,7 @@ enum OutputFormat {
 }
 
 impl Import {
-    pub(super) fn run(self, Setting { messages, .. }: &Setting) -> Result<()> {
+    pub(super) fn run(self, Globals { messages, .. }: &Globals) -> Result<()> {
         let Bestiary { creatures, warnings, mut unused, .. } = Bestiary::open(&self.file)?;
         let mut out = Output::new();
         match self.format {
@@ -46,18 +46,18 @@ impl Import {
                     out.raw(&(escape(line) + "\n"))?;
                 }
             }
-            OutputFormat::Json => out.json(&written(&creatures))?,
+            OutputFormat::Json => out.json(&to_json(&creatures))?,
         }
         out.flush()?;
         print_file_warnings(&self.file, &warnings, MAX_WARNINGS_SHOWN);
         // Armor is not unused: whoever fights these creatures may roll to hit.
         unused.columns.retain(|column| column.stat.as_deref() != Some("armor"));
         let tables = [(self.file.display().to_string(), unused)];
-        for text in unread::unused_data(messages, &tables, &creatures, false) {
+        for text in warnings::unused_data(messages, &tables, &creatures, false) {
             warn(messages, &text);
         }
         let noted = creatures.combatants.iter().filter(|def| !def.notes.is_empty()).count();
-        notice(&say!(messages, "imported", creatures = creatures.combatants.len(), noted = noted));
+        notice(&tr!(messages, "imported", creatures = creatures.combatants.len(), noted = noted));
         Ok(())
     }
 }

@@ -3,14 +3,14 @@
 use anyhow::{Result, bail};
 use clap::Args;
 
-use super::Setting;
+use super::Globals;
 use crate::files::library::{BUILT_IN, d20};
 use crate::files::library_pages::{entries, file};
+use crate::scenario::error::{nearest, shortened};
 use crate::scenario::model::is_same_name;
-use crate::scenario::problem::{nearest, shortened};
-use crate::ui::messages::say;
+use crate::ui::messages::tr;
 use crate::ui::output::Output;
-use crate::ui::text::Tone;
+use crate::ui::text::Style;
 
 /// List the classes, spells and conditions of the d20 library, or print one to copy
 #[derive(Args)]
@@ -24,7 +24,7 @@ pub struct Library {
 }
 
 impl Library {
-    pub(super) fn run(self, globals: &Setting) -> Result<()> {
+    pub(super) fn run(self, globals: &Globals) -> Result<()> {
         let (name, mut out) = (self.name.join(" "), Output::new());
         match file(&name) {
             _ if name.is_empty() => out.lines(list(globals))?,
@@ -35,7 +35,7 @@ impl Library {
     }
 }
 
-fn list(Setting { messages, .. }: &Setting) -> Vec<String> {
+fn list(Globals { messages, .. }: &Globals) -> Vec<String> {
     let translate = |name| {
         let translation = d20().translation(messages.language.code(), name);
         translation.map_or(name.into(), |translation| translation.name)
@@ -43,11 +43,11 @@ fn list(Setting { messages, .. }: &Setting) -> Vec<String> {
     let mut lines = Vec::new();
     for section in entries().chunk_by(|a, b| a.section == b.section) {
         let names: Vec<_> = section.iter().map(|entry| translate(entry.names[0])).collect();
-        lines.push(Tone::Strong.on(translate(section[0].section)));
+        lines.push(Style::Bold.paint(translate(section[0].section)));
         lines.push(format!("  {}", names.join(", ")));
     }
     let files: Vec<_> = BUILT_IN.iter().map(|(name, _)| *name).collect();
-    lines.extend([String::new(), files.join(", "), say!(messages, "library-how")]);
+    lines.extend([String::new(), files.join(", "), tr!(messages, "library-how")]);
     lines
 }
 

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::Args;
 
-use super::Setting;
-use super::telling::{AutoplayArgs, DEFAULT_TURNS, Defaults};
+use super::Globals;
+use super::autoplay::{AutoplayArgs, DEFAULT_TURNS, Defaults};
 use crate::files::save::{Save, Slot};
-use crate::files::text::read_bytes;
+use crate::parse::text::read_bytes;
 use crate::ui::localizer::Localizer;
-use crate::ui::messages::say;
+use crate::ui::messages::tr;
 use crate::ui::output::notice;
-use crate::ui::text::as_argument;
+use crate::ui::text::shell_quote;
 
 /// Show where a saved battle stands, and go on with it
 #[derive(Args)]
@@ -26,23 +26,23 @@ pub struct Load {
 }
 
 impl Load {
-    pub(super) fn run(self, setting: &Setting) -> Result<()> {
+    pub(super) fn run(self, globals: &Globals) -> Result<()> {
         let failure = || format!("cannot load {}", self.path.display());
         let bytes = read_bytes(&self.path).with_context(failure)?;
         let Save { moment, by_hand, .. } = Save::from_bytes(&bytes).with_context(failure)?;
-        let messages = &setting.messages;
+        let messages = &globals.messages;
         let is_open = moment.state.outcome.is_none() || moment.view().has_next_fight();
         let continues = is_open && self.autoplay.turns(Some(DEFAULT_TURNS)) != Some(0);
         if by_hand {
-            let argument = as_argument(&self.path.display().to_string());
-            notice(&say!(messages, "played-by-hand", argument = argument));
+            let argument = shell_quote(&self.path.display().to_string());
+            notice(&tr!(messages, "played-by-hand", argument = argument));
         }
         let slot = (continues && !by_hand)
             .then(|| Slot::opened(self.path, self.autoplay.saving.force, bytes));
         let defaults = Defaults { turns: Some(DEFAULT_TURNS), slot, by_hand };
-        let console = self.autoplay.console(setting);
+        let console = self.autoplay.console(globals);
         self.autoplay.run(messages, moment, console, defaults, |console, now| {
-            console.take_up(Localizer { messages, fight: &now.fight }, &now.state)
+            console.print_loaded(Localizer { messages, fight: &now.fight }, &now.state)
         })
     }
 }

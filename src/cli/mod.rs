@@ -1,5 +1,6 @@
 //! The command line. Each command has one file, which only wires its flags to the other modules.
 
+mod autoplay;
 mod bestiaries;
 mod bestiary;
 mod camp;
@@ -20,7 +21,6 @@ mod solve;
 mod sort;
 mod source;
 mod suggest;
-mod telling;
 mod tune;
 mod variants;
 mod watch;
@@ -84,16 +84,16 @@ enum Command {
 }
 
 /// The global options, which every command receives.
-struct Setting {
+struct Globals {
     messages: Messages,
     animate_sort: bool,
 }
 
 pub fn run() -> Result<()> {
     let Cli { command, display } = Cli::parse();
-    display.color.decide();
-    let messages = Messages::new(display.lang.unwrap_or_else(Language::of_locale));
-    let globals = Setting { messages, animate_sort: display.animate_sort };
+    display.color.apply();
+    let messages = Messages::new(display.lang.unwrap_or_else(Language::from_locale));
+    let globals = Globals { messages, animate_sort: display.animate_sort };
     match command.unwrap_or_else(|| Command::Simulate(Default::default())) {
         Command::Simulate(command) => command.run(&globals),
         Command::Load(command) => command.run(&globals),

@@ -6,15 +6,15 @@ use anyhow::Result;
 use clap::Args;
 use clap::builder::PossibleValuesParser;
 
-use super::Setting;
+use super::Globals;
 use super::source::{Changes, Party};
 use crate::dnd5e::party;
 use crate::files::built_in;
 use crate::files::library::{D20, d20};
-use crate::scenario::model::written;
-use crate::ui::messages::{Messages, say};
-use crate::ui::output::{Output, is_screen};
-use crate::ui::text::{Tone, pad};
+use crate::scenario::model::to_json;
+use crate::ui::messages::{Messages, tr};
+use crate::ui::output::{Output, is_interactive};
+use crate::ui::text::{Style, pad};
 
 /// Print a commented scenario to start from
 #[derive(Args)]
@@ -30,9 +30,9 @@ pub struct New {
 }
 
 impl New {
-    pub(super) fn run(self, globals: &Setting) -> Result<()> {
+    pub(super) fn run(self, globals: &Globals) -> Result<()> {
         let (messages, mut out) = (&globals.messages, Output::new());
-        let about = |name: &str| say!(messages, &format!("about-{name}"));
+        let about = |name: &str| tr!(messages, &format!("about-{name}"));
         match self.template.as_deref().and_then(built_in::find) {
             Some(text) => out.raw(text)?,
             None if let Some(spec) = self.party.spec() => {
@@ -40,17 +40,17 @@ impl New {
                 Changes::from_party(self.party.clone()).open(Path::new(""))?;
                 out.raw(&party_file(messages, spec)?)?;
             }
-            None if is_screen() => {
-                out.line(&say!(messages, "templates"))?;
+            None if is_interactive() => {
+                out.line(&tr!(messages, "templates"))?;
                 for name in built_in::names() {
-                    out.line(&format!("  {} {}", pad(&Tone::Strong.on(name), 9), about(name)))?;
+                    out.line(&format!("  {} {}", pad(&Style::Bold.paint(name), 9), about(name)))?;
                 }
-                out.lines([String::new(), say!(messages, "templates-how")])?;
+                out.lines([String::new(), tr!(messages, "templates-how")])?;
             }
             // `turnorder new > fight.toml` must give a valid fight, so the list is a comment.
             None => {
                 out.raw(built_in::SCENARIOS[0].1)?;
-                out.raw(&format!("\n# {}\n", say!(messages, "templates")))?;
+                out.raw(&format!("\n# {}\n", tr!(messages, "templates")))?;
                 for name in built_in::names() {
                     out.raw(&format!("#   {name:9} {}\n", about(name)))?;
                 }
@@ -68,11 +68,11 @@ fn party_file(messages: &Messages, (classes, level): (&str, u32)) -> Result<Stri
         "more_actions = [\"NAME\"]",
         "without = [\"NAME\"]",
     ];
-    let mut text = format!("# {}\n", say!(messages, "new-party"));
+    let mut text = format!("# {}\n", tr!(messages, "new-party"));
     text.extend(examples.map(|line| format!("#   {line}\n")));
-    text += &format!("# {}\nlibrary = \"{D20}\"\n", say!(messages, "new-party-how"));
+    text += &format!("# {}\nlibrary = \"{D20}\"\n", tr!(messages, "new-party-how"));
     for hero in party::parse(d20(), classes, level)? {
-        text += &format!("\n[[combatants]]\n{}", toml::to_string(&written(&hero))?);
+        text += &format!("\n[[combatants]]\n{}", toml::to_string(&to_json(&hero))?);
     }
     Ok(text)
 }

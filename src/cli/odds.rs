@@ -7,15 +7,15 @@ use clap::Args;
 
 use super::expectation::Expectation;
 use super::options::{Computing, Percent, Reporting, Seeding};
-use super::source::{Changes, Opened, SOURCE_HELP, path_of, team_named};
-use super::{Setting, WrongUsage};
+use super::source::{Changes, Loaded, SOURCE_HELP, find_team, source_path};
+use super::{Globals, WrongUsage};
 use crate::analysis::live_wins::LiveWins;
-use crate::analysis::sampled::{self, Arena, SampleSize, Seeds};
+use crate::analysis::sampled::{self, SampleSize, Sampler, SeedMode};
 use crate::analysis::variants::experiment::Experiment;
-use crate::analysis::{Unfinished, Watcher, exact};
+use crate::analysis::{ExactError, Watcher, exact};
 use crate::dice::Seed;
 use crate::ui::interrupt;
-use crate::ui::messages::{Messages, say};
+use crate::ui::messages::{Messages, tr};
 use crate::ui::progress::Progress;
 use crate::ui::report::figures::why_not_exact;
 use crate::ui::report::odds::{ComparisonReport, EncountersReport, OddsResult, live_line};
@@ -28,11 +28,11 @@ const TABLE_PRECISION: f64 = 0.005;
 /// The battles that are sampled beside exact odds, only to find typical ones.
 const EXAMPLE_RUNS: u64 = 400;
 
-type Computed = Result<crate::analysis::odds::Odds, Unfinished>;
+type Computed = Result<crate::analysis::odds::Odds, ExactError>;
 
-pub(super) fn too_large_error(messages: &Messages, source: &Path, error: Unfinished) -> Error {
+pub(super) fn too_large_error(messages: &Messages, source: &Path, error: ExactError) -> Error {
     let (source, why) = (source.display().to_string(), why_not_exact(messages, error));
-    anyhow!(say!(messages, "too-large-for-exact", source = source, why = why))
+    anyhow!(tr!(messages, "too-large-for-exact", source = source, why = why))
 }
 
 /// Who wins, how often, and at what cost
@@ -78,25 +78,25 @@ pub struct Odds {
 }
 
 impl Odds {
-    pub(super) fn run(self, Setting { messages, .. }: &Setting) -> Result<()> {
+    pub(super) fn run(self, Globals { messages, .. }: &Globals) -> Result<()> {
         let (sources, seed) = (self.sources()?, self.seeding.seed());
         let mut opened =
             sources.iter().map(|(path, changes)| changes.open(path)).collect::<Result<Vec<_>>>()?;
         self.expect.iter().try_for_each(|expected| expected.check_team(&opened[0].fight))?;
-        opened.iter_mut().for_each(|it| it.keep_secrets(messages));
+        opened.iter_mut().for_each(|it| it.hide_secrets_or_warn(messages));
         self.reporting.check()?;
         self.computing.threads.start()?;
-        let warnings = Opened::warn_of_all(&opened, messages);
+        let warnings = Loaded::warn_all(&opened, messages);
         let computed = self.compute_all(&opened, seed, messages)?;
         let mut results = Vec::new();
         for (((path, changes), opened), odds) in sources.iter().zip(&opened).zip(computed) {
             let odds = match odds {
-                None | Some(Err(Unfinished::Cancelled)) => break,
+                None | Some(Err(ExactError::Cancelled)) => break,
                 Some(odds) => odds.map_err(|error| too_large_error(messages, path, error))?,
             };
             let in_progress =
-                opened.under_way.as_ref().filter(|saved| !saved.view().has_next_fight());
-            let team = team_named(&opened.fight, None)?;
+                opened.saved_moment.as_ref().filter(|saved| !saved.view().has_next_fight());
+            let team = find_team(&opened.fight, None)?;
             results.push(OddsResult {
                 subject: Subject { localizer: opened.localizer(messages), team, seed },
                 matchup: opened.matchup(),
@@ -136,15 +136,15 @@ impl Odds {
 
     /// Each source to compute the odds for, with its changes.
     fn sources(&self) -> Result<Vec<(&Path, Changes)>> {
-        let (path, changes) = (path_of(&self.source), &self.changes);
+        let (path, changes) = (source_path(&self.source), &self.changes);
         let mistake = match (&self.other, self.compare) {
             (None, false) => {
-                return Ok(changes.for_each_vs()?.into_iter().map(|it| (path, it)).collect());
+                return Ok(changes.split_by_vs()?.into_iter().map(|it| (path, it)).collect());
             }
             _ if self.is_table() => "several --vs make a table, which compares them already",
             (Some(other), _) => return Ok(vec![(path, changes.clone()), (other, changes.clone())]),
-            _ if changes.are_none(path) => "--compare needs a change, such as --set Ogre.health=80",
-            _ => return Ok(vec![(path, changes.only_sources(path)), (path, changes.clone())]),
+            _ if changes.is_empty(path) => "--compare needs a change, such as --set Ogre.health=80",
+            _ => return Ok(vec![(path, changes.baseline(path)), (path, changes.clone())]),
         };
         bail!(WrongUsage(mistake.into()))
     }
@@ -163,11 +163,11 @@ impl Odds {
     /// On a terminal, each sample's estimate is shown at once and updated in place.
     fn compute_all(
         &self,
-        all: &[Opened],
+        all: &[Loaded],
         seed: Seed,
         messages: &Messages,
     ) -> Result<Vec<Option<Computed>>> {
-        let jobs = all.iter().map(|it| Ok((it, LiveWins::new(team_named(&it.fight, None)?))));
+        let jobs = all.iter().map(|it| Ok((it, LiveWins::new(find_team(&it.fight, None)?))));
         let jobs = jobs.collect::<Result<Vec<_>>>()?;
         let live_lines = || {
             let lines = jobs.iter().enumerate().filter_map(|(index, (opened, live))| {
@@ -176,9 +176,9 @@ impl Odds {
             });
             lines.collect()
         };
-        let progress = Progress::new(say!(messages, "working"));
-        let experiment = Experiment { seeds: Seeds::Whole(seed), watcher: &progress };
-        Ok(progress.showing(live_lines, || {
+        let progress = Progress::new(tr!(messages, "working"));
+        let experiment = Experiment { seeds: SeedMode::PerBattle(seed), watcher: &progress };
+        Ok(progress.run_with_preview(live_lines, || {
             experiment.map_sequential(&jobs, |(opened, live), experiment| {
                 self.compute(opened, seed, experiment.watcher, live)
             })
@@ -187,25 +187,25 @@ impl Odds {
 
     fn compute(
         &self,
-        opened: &Opened,
+        opened: &Loaded,
         seed: Seed,
         watcher: &dyn Watcher,
         live: &LiveWins,
     ) -> Computed {
-        let (matchup, saved) = (opened.matchup(), opened.under_way.as_ref());
+        let (matchup, saved) = (opened.matchup(), opened.saved_moment.as_ref());
         if saved.is_some_and(|it| it.state.outcome.is_some() && !it.view().has_next_fight()) {
             return exact::odds(matchup, self.computing.budget(), watcher);
         }
         if self.runs.is_some() || !self.exact {
             let default = if self.is_table() { TABLE_PRECISION } else { PRECISION };
             let precision = SampleSize::Precision(self.precision.map_or(default, |it| it.0));
-            let mut sampler = Arena::new(matchup, Seeds::Whole(seed), watcher);
+            let mut sampler = Sampler::new(matchup, SeedMode::PerBattle(seed), watcher);
             sampler.live_wins = Some(live);
             return Ok(sampler.sample(self.runs.map_or(precision, SampleSize::Runs)));
         }
         let mut odds = exact::odds(matchup, self.computing.budget(), watcher)?;
         if odds.draw.value < 0.5 {
-            let examples = sampled::few(matchup, seed, EXAMPLE_RUNS, watcher);
+            let examples = sampled::odds_single_threaded(matchup, seed, EXAMPLE_RUNS, watcher);
             for (team, example) in odds.teams.iter_mut().zip(examples.teams) {
                 team.typical_win = example.typical_win;
             }

@@ -14,11 +14,11 @@ use crate::dice::cards::ThreeCards;
 use crate::files::page;
 use crate::terms::word;
 use crate::ui::interrupt;
-use crate::ui::jsonl::joined;
-use crate::ui::messages::{Messages, say};
+use crate::ui::jsonl::merge_objects;
+use crate::ui::messages::{Messages, tr};
 use crate::ui::output::{Output, notice};
 use crate::ui::report::{Block, Report, csv, html, terminal};
-use crate::ui::text::{Tone, escape};
+use crate::ui::text::{Style, escape};
 
 #[derive(Args, Default)]
 pub struct Seeding {
@@ -48,7 +48,7 @@ impl Seeding {
     pub fn explanation(&self, messages: &Messages) -> Option<String> {
         let cards = self.seed_cards?;
         let names = cards.0.map(|rank| rank.to_string()).join(", ");
-        Some(say!(messages, "cards", cards = names, fraction = format!("{:.6}", cards.fraction())))
+        Some(tr!(messages, "cards", cards = names, fraction = format!("{:.6}", cards.fraction())))
     }
 }
 
@@ -125,7 +125,7 @@ pub struct Computing {
     #[command(flatten)]
     pub threads: Threads,
     /// The memory that an exact answer may take, in MiB
-    #[arg(long, value_name = "MIB", default_value_t = Budget::USUAL_MIB, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "MIB", default_value_t = Budget::DEFAULT_MIB, value_parser = clap::value_parser!(u32).range(1..))]
     budget: u32,
 }
 
@@ -139,7 +139,7 @@ impl Threads {
 
 impl Computing {
     pub fn budget(&self) -> Budget {
-        Budget::mib(self.budget).with_patience()
+        Budget::mib(self.budget).with_extra_work()
     }
 }
 
@@ -167,14 +167,16 @@ impl Reporting {
         messages: &Messages,
     ) -> Result<()> {
         if interrupt::requested() {
-            notice(&say!(messages, "interrupted"));
+            notice(&tr!(messages, "interrupted"));
         }
         let (blocks, mut out) = (report.blocks(), Output::new());
         self.write_html(&blocks, warnings, messages)?;
         match self.format {
-            TableFormat::Text => terminal::show(&blocks, &mut out)?,
-            TableFormat::Json => out.json(&joined(report.json(), json!({"warnings": warnings})))?,
-            TableFormat::Csv => out.raw(&csv::text(&report.csv())?)?,
+            TableFormat::Text => terminal::render(&blocks, &mut out)?,
+            TableFormat::Json => {
+                out.json(&merge_objects(report.json(), json!({"warnings": warnings})))?
+            }
+            TableFormat::Csv => out.raw(&csv::render(&report.csv())?)?,
         }
         out.flush()
     }
@@ -184,15 +186,15 @@ impl Reporting {
         let Some(path) = &self.html else { return Ok(()) };
         let warnings: Vec<_> = (warnings.iter())
             .map(|text| {
-                Block::Text(Tone::Warning.on(say!(messages, "warning", text = escape(text))))
+                Block::Text(Style::Warning.paint(tr!(messages, "warning", text = escape(text))))
             })
             .collect();
         let after_lead =
             blocks.iter().position(|block| matches!(block, Block::Lead(_))).map_or(0, |at| at + 1);
         let blocks: Vec<_> =
             blocks[..after_lead].iter().chain(&warnings).chain(&blocks[after_lead..]).collect();
-        page::write(path, &html::page(&blocks, messages.language)?)?;
-        notice(&say!(messages, "saved", path = path.display().to_string()));
+        page::write(path, &html::render_page(&blocks, messages.language)?)?;
+        notice(&tr!(messages, "saved", path = path.display().to_string()));
         Ok(())
     }
 }

@@ -8,21 +8,21 @@ use anyhow::{Result, bail};
 use clap::Args;
 
 use super::options::{Saving, Seeding, fresh_seed};
-use super::source::{Changes, SOURCE_HELP, path_of, team_named};
-use super::{Setting, WrongUsage};
+use super::source::{Changes, SOURCE_HELP, find_team, source_path};
+use super::{Globals, WrongUsage};
 use crate::dice::SeededRng;
-use crate::files::save::{Keeper, LostMoves, Save, Slot};
+use crate::files::save::{Autosaver, LostMoves, Save, Slot};
 use crate::files::source::Source;
 use crate::files::{built_in, library};
 use crate::play::{Control, Game, History};
-use crate::record::Moment;
-use crate::scenario::creatures::is_our_namesake;
-use crate::scenario::{Fight, Scenario};
+use crate::record::Snapshot;
+use crate::scenario::creatures::is_generic_built_in;
+use crate::scenario::{PreparedFight, Scenario};
 use crate::ui::console::{BattleFormat, Console};
-use crate::ui::messages::say;
-use crate::ui::output::{is_screen, notice, warn};
+use crate::ui::messages::tr;
+use crate::ui::output::{is_interactive, notice, warn};
 use crate::ui::play::{PlayState, exit_message, lines, save_message, screen};
-use crate::ui::text::as_argument;
+use crate::ui::text::shell_quote;
 
 /// Fight a battle by hand, or referee one
 ///
@@ -56,32 +56,33 @@ pub struct Play {
 }
 
 impl Play {
-    pub(super) fn run(self, setting: &Setting) -> Result<()> {
-        let messages = &setting.messages;
+    pub(super) fn run(self, globals: &Globals) -> Result<()> {
+        let messages = &globals.messages;
         let has_source = self.source.is_some() || self.changes.party.classes.is_some();
-        let path = if has_source { path_of(&self.source) } else { Path::new(built_in::FIRST_GAME) };
+        let path =
+            if has_source { source_path(&self.source) } else { Path::new(built_in::FIRST_GAME) };
         let source = if has_source {
-            self.changes.source(path)?
+            self.changes.open_source(path)?
         } else if self.manual {
             Source::empty()
         } else {
             Source::built_in(built_in::FIRST_GAME)?
         };
         let is_save = matches!(source, Source::Save(..));
-        let opened = self.changes.apply_as(&source, path, self.manual)?;
+        let opened = self.changes.load_as(&source, path, self.manual)?;
         let mut warnings = opened.warnings(messages);
-        let (mut game, own_slot) = match (&source, opened.under_way) {
+        let (mut game, own_slot) = match (&source, opened.saved_moment) {
             (Source::Save(save, bytes), Some(changed)) => {
                 let mut slot = Slot::opened(path.into(), self.saving.force, bytes.clone());
                 let history = save.history().unwrap_or_else(|LostMoves| {
-                    warnings.push(say!(messages, "lost-moves"));
-                    slot.keep_what_is_there();
+                    warnings.push(tr!(messages, "lost-moves"));
+                    slot.request_backup();
                     History::default()
                 });
                 let is_overwritten =
                     save.by_hand && self.saving.save.is_none() && !self.saving.no_save;
                 if self.manual && is_overwritten && !save.moment.fight.compiled.refereed {
-                    warnings.push(say!(messages, "warn-refereed-for-good"));
+                    warnings.push(tr!(messages, "warn-refereed-for-good"));
                 }
                 (self.resume(save, history, changed)?, save.by_hand.then_some(slot))
             }
@@ -98,7 +99,7 @@ impl Play {
             Ok(creatures) => game.bestiary = creatures,
             // A save must open even if the bestiaries that it names are gone.
             Err(error) if is_save && self.changes.bestiaries.paths.is_empty() => {
-                warnings.push(say!(messages, "lost-bestiary", why = format!("{error:#}")));
+                warnings.push(tr!(messages, "lost-bestiary", why = format!("{error:#}")));
             }
             Err(error) => return Err(error),
         }
@@ -106,23 +107,23 @@ impl Play {
         let is_own = |path: &PathBuf| own_slot.as_ref().is_some_and(|own| own.path == *path);
         let requested = self.saving.save.clone().filter(|path| !is_own(path));
         let requested = requested.map(|path| Slot::new(path, self.saving.force));
-        requested.as_ref().map_or(Ok(()), |slot| slot.check(&Save::of_game(&game)))?;
-        let mut autosaver = Keeper::new(requested.or(own_slot).filter(|_| !self.saving.no_save));
+        requested.as_ref().map_or(Ok(()), |slot| slot.check(&Save::from_game(&game)))?;
+        let mut autosaver = Autosaver::new(requested.or(own_slot).filter(|_| !self.saving.no_save));
         let autosave = !self.saving.no_save;
         let mut play = PlayState { messages, game, autosave, fresh_seed, warnings };
         // Flags that change a game count as a move, so they are saved at once.
         let is_changed = !self.changes.flags().is_empty() || self.seeding.given().is_some();
         if self.saving.save.is_some() || is_changed && autosaver.path().is_some() {
-            let saved = autosaver.keep(&Save::of_game(&play.game))?;
+            let saved = autosaver.save(&Save::from_game(&play.game))?;
             if let (message, true) = save_message(messages, Ok(saved)) {
                 warn(messages, &message);
                 play.warnings.push(message);
             }
         }
         let format = self.format.unwrap_or(BattleFormat::Text);
-        let has_terminal = std::io::stdin().is_terminal() && is_screen();
+        let has_terminal = std::io::stdin().is_terminal() && is_interactive();
         if self.plain || format == BattleFormat::Jsonl || !has_terminal {
-            lines::run(&mut play, &mut autosaver, Console::new(format, setting.animate_sort))?;
+            lines::run(&mut play, &mut autosaver, Console::new(format, globals.animate_sort))?;
         } else {
             let warning;
             (autosaver, warning) = screen::run(&mut play, autosaver)?;
@@ -133,18 +134,18 @@ impl Play {
     }
 
     /// `changed` is the save's moment after the flags were applied to it.
-    fn resume(&self, save: &Save, history: History, mut changed: Moment) -> Result<Game> {
+    fn resume(&self, save: &Save, history: History, mut changed: Snapshot) -> Result<Game> {
         let mut flags = self.changes.flags();
         if let Some(seed) = self.seeding.given() {
             changed.seed = seed;
             changed.chance = SeededRng::new(seed);
             flags.push(format!("--seed {seed}"));
         }
-        flags.extend(self.control.iter().map(|team| format!("--control {}", as_argument(team))));
+        flags.extend(self.control.iter().map(|team| format!("--control {}", shell_quote(team))));
         flags.extend(self.manual.then(|| "--manual".into()));
         let control = self.control(&changed.fight, save.control().as_ref())?;
         if !save.by_hand {
-            return Ok(Game::begin_at(changed, control));
+            return Ok(Game::from_moment(changed, control));
         }
         Ok(Game::resume(&save.moment, history, &flags.join(" "), changed, control))
     }
@@ -162,20 +163,20 @@ impl Play {
         let mut creatures = bestiaries.creatures(named, path, None)?;
         // When a referee adds a "Goblin", they do not mean the built-in one.
         if refereed {
-            Arc::make_mut(&mut creatures).combatants.retain(|def| !is_our_namesake(def));
+            Arc::make_mut(&mut creatures).combatants.retain(|def| !is_generic_built_in(def));
         }
         let Source::Scenario(draft) = source else { return Ok(creatures) };
-        let mut creatures = draft.creatures_with(creatures);
+        let mut creatures = draft.merge_creatures_into(creatures);
         if !draft.scenario.actions.is_empty() {
             let mut own =
                 Scenario { actions: draft.scenario.actions.clone(), ..Scenario::default() };
-            own.take_names_from(&creatures);
+            own.import_definitions(&creatures);
             Arc::make_mut(&mut creatures).actions = own.actions;
         }
         Ok(creatures)
     }
 
-    fn control(&self, fight: &Fight, saved: Option<&Control>) -> Result<Control> {
+    fn control(&self, fight: &PreparedFight, saved: Option<&Control>) -> Result<Control> {
         let compiled = &fight.compiled;
         let team = match (self.control.as_deref(), saved) {
             (Some(_), _) if compiled.refereed => bail!(WrongUsage(
@@ -184,7 +185,7 @@ impl Play {
             _ if compiled.refereed => return Ok(Control::All),
             (Some(all), _) if all.eq_ignore_ascii_case("all") => return Ok(Control::All),
             (None, Some(saved)) => return Ok(saved.clone()),
-            (name, _) => team_named(fight, name)?,
+            (name, _) => find_team(fight, name)?,
         };
         Ok(Control::Team(compiled.team(team).name.clone()))
     }

@@ -17,7 +17,7 @@ impl Schema {
         // Draft 7 is what TOML editors understand.
         let schema = SchemaSettings::draft07().into_generator().into_root_schema_for::<Scenario>();
         let mut out = Output::new();
-        out.json(&crate::scenario::model::written(&schema))?;
+        out.json(&crate::scenario::model::to_json(&schema))?;
         out.flush()
     }
 }

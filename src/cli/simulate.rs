@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::Args;
 
-use super::Setting;
+use super::Globals;
+use super::autoplay::{AutoplayArgs, DEFAULT_TURNS, Defaults};
 use super::options::Seeding;
-use super::source::{Changes, SOURCE_HELP, path_of};
-use super::telling::{AutoplayArgs, DEFAULT_TURNS, Defaults};
+use super::source::{Changes, SOURCE_HELP, source_path};
 use crate::dice::SeededRng;
 use crate::files::built_in;
 use crate::files::save::Slot;
 use crate::files::source::Source;
-use crate::record::Moment;
+use crate::record::Snapshot;
 
 const DEFAULT_SAVE_PATH: &str = "saves/battle.json";
 
@@ -37,36 +37,36 @@ pub struct Simulate {
 }
 
 impl Simulate {
-    pub(super) fn run(self, setting: &Setting) -> Result<()> {
+    pub(super) fn run(self, globals: &Globals) -> Result<()> {
         let is_classic = self.source.is_none() && self.changes.party.classes.is_none();
         let opened = if is_classic {
             let source = Source::built_in(built_in::CLASSIC)?;
-            self.changes.apply_to(&source, Path::new(built_in::CLASSIC))?
+            self.changes.load(&source, Path::new(built_in::CLASSIC))?
         } else {
-            self.changes.open(path_of(&self.source))?
+            self.changes.open(source_path(&self.source))?
         };
-        opened.warn(&setting.messages);
-        let localizer = opened.localizer(&setting.messages);
-        let console = self.autoplay.console(setting);
-        let (now, opening) = match (opened.under_way.clone(), self.seeding.given()) {
+        opened.warn(&globals.messages);
+        let localizer = opened.localizer(&globals.messages);
+        let console = self.autoplay.console(globals);
+        let (now, opening) = match (opened.saved_moment.clone(), self.seeding.given()) {
             (Some(saved), None) => (saved, None),
             (Some(saved), Some(seed)) => {
-                (Moment { seed, chance: SeededRng::new(seed), ..saved }, None)
+                (Snapshot { seed, chance: SeededRng::new(seed), ..saved }, None)
             }
             (None, _) => {
                 let (now, journal) =
-                    Moment::start(opened.fight.clone(), self.seeding.seed(), console.journal());
+                    Snapshot::start(opened.fight.clone(), self.seeding.seed(), console.journal());
                 (now, Some(journal.events))
             }
         };
         let slot = Some(Slot::new(DEFAULT_SAVE_PATH.into(), self.autoplay.saving.force));
         let defaults =
             Defaults { turns: is_classic.then_some(DEFAULT_TURNS), slot, by_hand: false };
-        self.autoplay.run(&setting.messages, now, console, defaults, |console, now| {
-            console.remark(self.seeding.explanation(&localizer).as_slice())?;
+        self.autoplay.run(&globals.messages, now, console, defaults, |console, now| {
+            console.print_text(self.seeding.explanation(&localizer).as_slice())?;
             match opening {
-                Some(events) => console.tell(localizer, &now.state, &events),
-                None => console.take_up(localizer, &now.state),
+                Some(events) => console.print_events(localizer, &now.state, &events),
+                None => console.print_loaded(localizer, &now.state),
             }
         })
     }

@@ -6,23 +6,23 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 use clap::Args;
 
-use super::Setting;
+use super::Globals;
 use super::options::{Computing, ReportFormat, Seeding};
-use super::source::{Changes, Opened, SOURCE_HELP, path_of, team_named};
+use super::source::{Changes, Loaded, SOURCE_HELP, find_team, source_path};
 use crate::analysis::plan::Planner;
 use crate::analysis::solver::Solution;
-use crate::analysis::{Unfinished, Watcher, rollouts};
+use crate::analysis::{ExactError, Watcher, rollouts};
 use crate::battle::{Choice, State};
 use crate::ui::console::{BattleFormat, Console};
 use crate::ui::interrupt::{self, Interruptible};
-use crate::ui::messages::say;
+use crate::ui::messages::tr;
 use crate::ui::output::{Output, notice};
 use crate::ui::progress::{Deadline, Progress};
 use crate::ui::report::figures::why_not_exact;
 use crate::ui::report::solve::SolveReport;
 use crate::ui::report::terminal;
 use crate::ui::standings;
-use crate::ui::text::as_argument;
+use crate::ui::text::shell_quote;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
@@ -63,26 +63,27 @@ pub struct Solve {
 }
 
 impl Solve {
-    pub(super) fn run(self, setting: &Setting) -> Result<()> {
+    pub(super) fn run(self, globals: &Globals) -> Result<()> {
         let start = Instant::now();
-        let (mut opened, messages) = (self.changes.open(path_of(&self.source))?, &setting.messages);
-        if !opened.fight.ahead.is_empty() && opened.ending(messages).is_none() {
-            bail!(say!(messages, "solve-series"));
+        let (mut opened, messages) =
+            (self.changes.open(source_path(&self.source))?, &globals.messages);
+        if !opened.fight.upcoming.is_empty() && opened.ending(messages).is_none() {
+            bail!(tr!(messages, "solve-series"));
         }
-        opened.keep_secrets(messages);
+        opened.hide_secrets_or_warn(messages);
         let warnings = opened.warn(messages);
         self.computing.threads.start()?;
-        let (team, seed) = (team_named(&opened.fight, self.team.as_deref())?, self.seeding.seed());
+        let (team, seed) = (find_team(&opened.fight, self.team.as_deref())?, self.seeding.seed());
         let (matchup, budget) = (opened.matchup(), self.computing.budget());
         let planner = Planner { matchup, team, seed };
         let time = self.time.unwrap_or(DEFAULT_TIME);
-        let progress = Progress::new(say!(messages, "working"));
+        let progress = Progress::new(tr!(messages, "working"));
         let deadline = Deadline::new(&progress, (time / 2).saturating_sub(start.elapsed()));
         let watcher: &dyn Watcher = if self.time.is_some() { &deadline } else { &progress };
         let exact_plan = match Solution::find(matchup, team, budget, watcher) {
             Ok(mut solution) if self.watch => {
                 progress.clear();
-                return self.watch(setting, &opened, planner, &mut |state| solution.choice(state));
+                return self.watch(globals, &opened, planner, &mut |state| solution.choice(state));
             }
             solution => solution.and_then(|it| planner.exact_plan(it, budget, watcher)),
         };
@@ -91,14 +92,14 @@ impl Solve {
             Ok(plan) => plan,
             Err(_) if interrupt::requested() => return Ok(()),
             Err(why) => {
-                let why = if why == Unfinished::Cancelled { Unfinished::TimedOut } else { why };
-                notice(&say!(messages, "solve-too-large", why = why_not_exact(messages, why)));
+                let why = if why == ExactError::Cancelled { ExactError::TimedOut } else { why };
+                notice(&tr!(messages, "solve-too-large", why = why_not_exact(messages, why)));
                 if self.watch {
-                    return self.watch(setting, &opened, planner, &mut |state| {
+                    return self.watch(globals, &opened, planner, &mut |state| {
                         rollouts::choose(matchup.compiled, state, seed, &Interruptible)
                     });
                 }
-                let progress = Progress::new(say!(messages, "working"));
+                let progress = Progress::new(tr!(messages, "working"));
                 let time = time.saturating_sub(start.elapsed()).max(time / 3);
                 planner.estimated_plan(&|share| {
                     Box::new(Deadline::new(&progress, time.mul_f64(share)))
@@ -107,14 +108,14 @@ impl Solve {
         };
         let watch_command = format!(
             "turnorder solve {} --team {} --watch",
-            self.changes.arguments(path_of(&self.source)),
-            as_argument(&opened.fight.compiled.team(team).name)
+            self.changes.arguments(source_path(&self.source)),
+            shell_quote(&opened.fight.compiled.team(team).name)
         );
         let (localizer, ending) = (opened.localizer(messages), opened.ending(messages));
         let report = SolveReport { localizer, plan, watch_command, ending, warnings };
         let mut out = Output::new();
         match self.format {
-            ReportFormat::Text => terminal::show(&report.blocks(), &mut out)?,
+            ReportFormat::Text => terminal::render(&report.blocks(), &mut out)?,
             ReportFormat::Json => out.json(&report.json())?,
         }
         out.flush()
@@ -122,27 +123,32 @@ impl Solve {
 
     fn watch(
         &self,
-        setting: &Setting,
-        opened: &Opened,
+        globals: &Globals,
+        opened: &Loaded,
         Planner { matchup, team, seed }: Planner,
         policy: &mut dyn FnMut(&State) -> Choice,
     ) -> Result<()> {
-        let localizer = opened.localizer(&setting.messages);
+        let localizer = opened.localizer(&globals.messages);
         let delay = Duration::from_millis(self.delay.unwrap_or(0).into());
-        let mut console = Console::new(BattleFormat::Text, setting.animate_sort);
+        let mut console = Console::new(BattleFormat::Text, globals.animate_sort);
         let mut battle = matchup.begin(seed, console.journal());
-        console.remark(&[localizer.head(seed)])?;
-        match opened.under_way {
-            Some(_) => console.take_up(localizer, &battle.state)?,
-            None => console.tell(localizer, &battle.state, &battle.subscriber.events)?,
+        console.print_text(&[localizer.header(seed)])?;
+        match opened.saved_moment {
+            Some(_) => console.print_loaded(localizer, &battle.state)?,
+            None => console.print_events(localizer, &battle.state, &battle.subscriber.events)?,
         }
         while !battle.is_over() && !interrupt::requested() {
             console.pause(delay)?;
             battle.subscriber.events.clear();
             rollouts::play_turn(&mut battle, team, policy);
-            console.tell(localizer, &battle.state, &battle.subscriber.events)?;
+            console.print_events(localizer, &battle.state, &battle.subscriber.events)?;
         }
-        console.remark(&standings::summary(localizer, &battle.state, 0, console.out.columns))?;
+        console.print_text(&standings::summary(
+            localizer,
+            &battle.state,
+            0,
+            console.out.columns,
+        ))?;
         console.out.flush()
     }
 }

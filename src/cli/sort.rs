@@ -9,16 +9,16 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
 use super::options::{Seeding, TableFormat};
-use super::{Setting, WrongUsage};
+use super::{Globals, WrongUsage};
 use crate::dice::{Chance, SeededRng};
 use crate::event::SortStep;
 use crate::files::sortable::{Item, Sortable};
-use crate::files::text::{decode, read_bytes, read_stream};
+use crate::parse::text::{decode, read_bytes, read_stream};
 use crate::turn_order::gnome_sort;
 use crate::ui::animation::{Row, SortPlayer, SortTrace};
-use crate::ui::messages::say;
-use crate::ui::output::{Output, is_screen, notice};
-use crate::ui::text::painted;
+use crate::ui::messages::tr;
+use crate::ui::output::{Output, is_interactive, notice};
+use crate::ui::text::to_ansi;
 use crate::ui::{interrupt, sorted};
 
 const MAX_ANIMATED_ROWS: usize = 1_000;
@@ -58,20 +58,20 @@ pub struct Sort {
 }
 
 impl Sort {
-    pub(super) fn run(self, setting: &Setting) -> Result<()> {
-        let (mut sortable, messages, mut out) = (self.read()?, &setting.messages, Output::new());
-        let animates = setting.animate_sort && self.format == TableFormat::Text;
+    pub(super) fn run(self, globals: &Globals) -> Result<()> {
+        let (mut sortable, messages, mut out) = (self.read()?, &globals.messages, Output::new());
+        let animates = globals.animate_sort && self.format == TableFormat::Text;
         ensure!(
             !animates || sortable.items.len() <= MAX_ANIMATED_ROWS,
             "there are more than the limit of 1,000 rows for --animate-sort"
         );
-        if let Some(line) = sortable.doubtful_line {
+        if let Some(line) = sortable.guessed_header_line {
             let guess =
                 if sortable.header.is_empty() { "sort-header-missed" } else { "sort-header-taken" };
-            notice(&say!(messages, guess, line = line));
+            notice(&tr!(messages, guess, line = line));
         }
         for line in &sortable.left_out {
-            notice(&say!(messages, "sort-left-out", line = *line));
+            notice(&tr!(messages, "sort-left-out", line = *line));
         }
         let is_list =
             sortable.header.is_empty() && sortable.items.iter().all(|item| item.cells.len() == 1);
@@ -96,29 +96,30 @@ impl Sort {
                 .show(&SortTrace { messages, rows, steps: &steps }, &mut out)?;
         }
         match self.format {
-            TableFormat::Text if is_list && is_screen() => {
+            TableFormat::Text if is_list && is_interactive() => {
                 out.line(&sorted::lines(&sortable, messages).join(" "))?
             }
             TableFormat::Text => sorted::lines(&sortable, messages)
                 .iter()
-                .try_for_each(|line| out.raw(&(painted(line) + "\n")))?,
+                .try_for_each(|line| out.raw(&(to_ansi(line) + "\n")))?,
             TableFormat::Json => out.json(&sorted::json(&sortable, comparisons, swaps))?,
             TableFormat::Csv => out.raw(&sorted::csv(&sortable, messages)?)?,
         }
         out.flush()?;
         if !animates && self.format != TableFormat::Json {
-            notice(&say!(messages, "sort-counts", comparisons = comparisons, swaps = swaps));
+            notice(&tr!(messages, "sort-counts", comparisons = comparisons, swaps = swaps));
         }
         Ok(())
     }
 
     fn read(&self) -> Result<Sortable> {
         let headed = (self.header || self.no_header).then_some(self.header);
-        let table = |bytes: Result<Vec<u8>>| Sortable::of_text(&decode(&bytes?)?, &self.by, headed);
+        let table =
+            |bytes: Result<Vec<u8>>| Sortable::from_text(&decode(&bytes?)?, &self.by, headed);
         match (&self.input[..], self.random) {
             (_, Some(count)) => {
                 let mut chance = SeededRng::new(self.seeding.seed());
-                Sortable::of_numbers(
+                Sortable::from_numbers(
                     &(0..count).map(|_| format!("{} ", chance.pick(99) + 1)).collect::<String>(),
                 )
             }
@@ -130,14 +131,14 @@ impl Sort {
             ([file], _)
                 if Path::new(file).is_file()
                     || file.contains(char::is_alphabetic)
-                        && Sortable::of_numbers(file).is_err() =>
+                        && Sortable::from_numbers(file).is_err() =>
             {
                 table(read_bytes(Path::new(file))).context(file.clone())
             }
             _ if !self.by.is_empty() => {
                 bail!(WrongUsage("--by is for the columns of a table; give a file".into()))
             }
-            (numbers, _) => Sortable::of_numbers(&numbers.join(" ")),
+            (numbers, _) => Sortable::from_numbers(&numbers.join(" ")),
         }
     }
 }

@@ -11,19 +11,19 @@ use super::bestiaries::Bestiaries;
 use super::options::one_of;
 use crate::files::draft::Draft;
 use crate::files::load::Loader;
-pub use crate::files::load::{Opened, of_flag};
+pub use crate::files::load::{Loaded, flag_error};
 use crate::files::source::Source;
-use crate::scenario::problem::Suggestion;
+use crate::scenario::error::Suggestion;
 use crate::scenario::setting::Setting;
 use crate::scenario::warnings::warnings;
-use crate::scenario::{Fight, PARTY, Scenario};
+use crate::scenario::{PARTY, PreparedFight, Scenario};
 use crate::terms::{TeamId, word};
 use crate::turn_order::Scheme;
 use crate::ui::localizer::Localizer;
-use crate::ui::messages::{Messages, say};
+use crate::ui::messages::{Messages, tr};
 use crate::ui::output::warn;
-use crate::ui::text::{as_argument, escape};
-use crate::ui::{standings, unread};
+use crate::ui::text::{escape, shell_quote};
+use crate::ui::{standings, warnings};
 
 const MAX_VS_FLAGS: usize = 100;
 
@@ -69,13 +69,13 @@ impl Party {
 }
 
 /// The path of an optional SOURCE. It is empty if --party stands in for the source.
-pub fn path_of(source: &Option<PathBuf>) -> &Path {
+pub fn source_path(source: &Option<PathBuf>) -> &Path {
     source.as_deref().unwrap_or(Path::new(""))
 }
 
 /// Finds a team by name, ignoring case. The default is a series' travellers, or else the party, or
 /// else the first team.
-pub fn team_named(fight: &Fight, name: Option<&str>) -> Result<TeamId> {
+pub fn find_team(fight: &PreparedFight, name: Option<&str>) -> Result<TeamId> {
     let (teams, wanted) = (&fight.compiled.teams, name.unwrap_or(PARTY).to_lowercase());
     let exact = teams.iter().position(|team| team.name.to_lowercase() == wanted);
     match (exact, name) {
@@ -84,7 +84,7 @@ pub fn team_named(fight: &Fight, name: Option<&str>) -> Result<TeamId> {
         (None, None) => Ok(TeamId::from_index(0)),
         (None, Some(name)) => bail!(
             "there is no team \"{name}\"; {}",
-            Suggestion::of(name, teams.iter().map(|team| team.name.as_str()))
+            Suggestion::new(name, teams.iter().map(|team| team.name.as_str()))
         ),
     }
 }
@@ -94,13 +94,13 @@ impl Changes {
         Self { party, ..Self::default() }
     }
 
-    pub fn against(&self, vs: String) -> Self {
+    pub fn with_vs(&self, vs: String) -> Self {
         Self { vs: vec![vs], ..self.clone() }
     }
 
     /// One copy for each --vs, or a single copy if there is none.
-    pub fn for_each_vs(&self) -> Result<Vec<Self>> {
-        let each = self.vs.iter().map(|vs| self.against(vs.clone()));
+    pub fn split_by_vs(&self) -> Result<Vec<Self>> {
+        let each = self.vs.iter().map(|vs| self.with_vs(vs.clone()));
         match self.vs.len() {
             0 => Ok(vec![self.clone()]),
             1..=MAX_VS_FLAGS => Ok(each.collect()),
@@ -120,7 +120,7 @@ impl Changes {
     }
 
     /// Keeps only the flags that define the unchanged fight. With no source, --party and --vs do.
-    pub fn only_sources(&self, path: &Path) -> Self {
+    pub fn baseline(&self, path: &Path) -> Self {
         if path.as_os_str().is_empty() {
             Self { settings: Vec::new(), order: None, area: None, ..self.clone() }
         } else {
@@ -128,20 +128,20 @@ impl Changes {
         }
     }
 
-    pub fn are_none(&self, path: &Path) -> bool {
-        self.flags() == self.only_sources(path).flags()
+    pub fn is_empty(&self, path: &Path) -> bool {
+        self.flags() == self.baseline(path).flags()
     }
 
     /// The source and these flags, as they would be typed in a shell.
     pub fn arguments(&self, path: &Path) -> String {
         let source =
-            (!path.as_os_str().is_empty()).then(|| as_argument(&path.display().to_string()));
+            (!path.as_os_str().is_empty()).then(|| shell_quote(&path.display().to_string()));
         Vec::from_iter(source.into_iter().chain(self.flags())).join(" ")
     }
 
     pub fn flags(&self) -> Vec<String> {
         let flag =
-            |name, value: &dyn ToString| format!("--{name} {}", as_argument(&value.to_string()));
+            |name, value: &dyn ToString| format!("--{name} {}", shell_quote(&value.to_string()));
         let mut flags = Vec::new();
         flags.extend(self.party.classes.iter().map(|classes| flag("party", classes)));
         flags.extend(self.party.level.map(|level| flag("level", &level)));
@@ -153,19 +153,19 @@ impl Changes {
         flags
     }
 
-    pub fn source(&self, path: &Path) -> Result<Source> {
+    pub fn open_source(&self, path: &Path) -> Result<Source> {
         self.loader().open_source(path)
     }
 
-    pub fn open(&self, path: &Path) -> Result<Opened> {
-        self.apply_to(&self.source(path)?, path)
+    pub fn open(&self, path: &Path) -> Result<Loaded> {
+        self.load(&self.open_source(path)?, path)
     }
 
     /// Loads a battle that will run by itself, even from a save that was refereed.
-    pub fn apply_to(&self, source: &Source, path: &Path) -> Result<Opened> {
-        let mut opened = self.apply_as(source, path, false)?;
+    pub fn load(&self, source: &Source, path: &Path) -> Result<Loaded> {
+        let mut opened = self.load_as(source, path, false)?;
         opened.remove_referee().map_err(|name| {
-            let setting = as_argument(&format!("{name}.health=30"));
+            let setting = shell_quote(&format!("{name}.health=30"));
             anyhow!(
                 "{}: not everyone's health is known; give it with --set {setting}",
                 path.display()
@@ -174,71 +174,72 @@ impl Changes {
         Ok(opened)
     }
 
-    pub fn apply_as(&self, source: &Source, path: &Path, refereed: bool) -> Result<Opened> {
+    pub fn load_as(&self, source: &Source, path: &Path, refereed: bool) -> Result<Loaded> {
         self.loader().load(source, path, refereed)
     }
 
-    pub fn written_into(&self, draft: &Draft, path: &Path) -> Result<Scenario> {
+    pub fn scenario(&self, draft: &Draft, path: &Path) -> Result<Scenario> {
         self.loader().scenario(draft, path)
     }
 }
 
-impl Opened {
+impl Loaded {
     pub fn localizer<'a>(&'a self, messages: &'a Messages) -> Localizer<'a> {
         Localizer { messages, fight: &self.fight }
     }
 
     pub fn warnings(&self, messages: &Messages) -> Vec<String> {
-        let Fight { scenario, compiled, .. } = &*self.fight;
-        let mut lines = unread::unused_data(messages, &self.tables, scenario, compiled.refereed);
+        let PreparedFight { scenario, compiled, .. } = &*self.fight;
+        let mut lines = warnings::unused_data(messages, &self.tables, scenario, compiled.refereed);
         lines.extend(self.setting_warnings(messages));
-        let has_area = |action| scenario.catch_of(action).is_some();
+        let has_area = |action| scenario.area_targets(action).is_some();
         if self.has_area_flag && !scenario.all_actions().any(has_area) {
-            lines.push(say!(messages, "warn-no-area"));
+            lines.push(tr!(messages, "warn-no-area"));
         }
         for name in &self.overridden.names {
-            lines.push(say!(messages, "warn-at-odds", name = escape(name)));
+            lines.push(tr!(messages, "warn-at-odds", name = escape(name)));
         }
         for warning in warnings(&self.fight) {
-            lines.push(unread::warning(self.localizer(messages), &warning));
+            lines.push(warnings::warning(self.localizer(messages), &warning));
         }
         lines
     }
 
     /// Keeps an analysis of a save from using hidden declarations, or warns that it cannot.
-    pub fn keep_secrets(&mut self, messages: &Messages) {
+    pub fn hide_secrets_or_warn(&mut self, messages: &Messages) {
         if !self.hide_secrets() {
-            warn(messages, &say!(messages, "warn-secrets"));
+            warn(messages, &tr!(messages, "warn-secrets"));
         }
     }
 
     /// Says how the battle ended, if this is a save of one that is over.
     pub fn ending(&self, messages: &Messages) -> Option<String> {
-        let state = &self.under_way.as_ref().filter(|saved| !saved.view().has_next_fight())?.state;
-        let verdict = standings::verdict(self.localizer(messages), state, state.outcome?);
-        Some(format!("{} {verdict}", say!(messages, "already-over")))
+        let state =
+            &self.saved_moment.as_ref().filter(|saved| !saved.view().has_next_fight())?.state;
+        let verdict = standings::outcome_text(self.localizer(messages), state, state.outcome?);
+        Some(format!("{} {verdict}", tr!(messages, "already-over")))
     }
 
     /// Prints the warnings, and returns them for a report to repeat.
     pub fn warn(&self, messages: &Messages) -> Vec<String> {
-        Self::warn_of_all(std::slice::from_ref(self), messages)
+        Self::warn_all(std::slice::from_ref(self), messages)
     }
 
     /// Prints and returns the warnings of several fights, without duplicates.
-    pub fn warn_of_all(all: &[Self], messages: &Messages) -> Vec<String> {
+    pub fn warn_all(all: &[Self], messages: &Messages) -> Vec<String> {
         let warnings: IndexSet<_> =
             all.iter().flat_map(|opened| opened.warnings(messages)).collect();
         warnings.into_iter().inspect(|text| warn(messages, text)).collect()
     }
 
     /// Prints and returns only the warnings about --set, which do not depend on the enemies.
-    pub fn warn_of_the_flags(&self, messages: &Messages) -> Vec<String> {
+    pub fn warn_about_settings(&self, messages: &Messages) -> Vec<String> {
         self.setting_warnings(messages).inspect(|text| warn(messages, text)).collect()
     }
 
     /// A value such as `+5` looks like an increase, but it replaces the old value.
     fn setting_warnings(&self, messages: &Messages) -> impl Iterator<Item = String> {
         let relative = self.settings.iter().filter_map(Setting::looks_relative);
-        relative.map(|(path, number)| say!(messages, "warn-plus", path = path, number = number))
+        relative.map(|(path, number)| tr!(messages, "warn-plus", path = path, number = number))
     }
 }

@@ -7,17 +7,17 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 
 use super::options::{Percent, Reporting, Seeding, Threads, one_of};
-use super::source::{Changes, Opened, SOURCE_HELP, of_flag, path_of, team_named};
-use super::{Setting, WrongUsage};
+use super::source::{Changes, Loaded, SOURCE_HELP, find_team, flag_error, source_path};
+use super::{Globals, WrongUsage};
 use crate::analysis::difficulty::Difficulty;
 use crate::analysis::variants::suggestions::{Encounter, Goal, Pool, Search};
-use crate::dnd5e::company;
-use crate::dnd5e::company::Company;
+use crate::dnd5e::affinity;
+use crate::dnd5e::affinity::Affinity;
 use crate::files::source::Source;
 use crate::scenario::creatures::BUILT_IN;
 use crate::scenario::model::CombatantDef;
-use crate::scenario::{creatures, foes};
-use crate::ui::messages::say;
+use crate::scenario::{creatures, opponents};
+use crate::ui::messages::tr;
 use crate::ui::progress::Progress;
 use crate::ui::report::Subject;
 use crate::ui::report::suggest::SuggestReport;
@@ -65,12 +65,12 @@ pub struct Suggest {
 }
 
 impl Suggest {
-    pub(super) fn run(self, Setting { messages, .. }: &Setting) -> Result<()> {
+    pub(super) fn run(self, Globals { messages, .. }: &Globals) -> Result<()> {
         if !self.changes.vs.is_empty() {
             bail!(WrongUsage("suggest finds the enemies; to build on some, give --with".into()));
         }
-        let (path, seed) = (path_of(&self.source), self.seeding.seed());
-        let source = self.changes.source(path)?;
+        let (path, seed) = (source_path(&self.source), self.seeding.seed());
+        let source = self.changes.open_source(path)?;
         let (named, folder) = match &source {
             Source::Scenario(draft) => (&draft.scenario.bestiary, path),
             Source::Save(save, _) if save.moment.state.last_team_standing().is_none() => {
@@ -81,17 +81,17 @@ impl Suggest {
             Source::Save(save, _) => (&save.moment.fight.scenario.bestiary, Path::new("")),
         };
         let all = self.changes.bestiaries.creatures(named, folder, None)?;
-        let required = self.with.as_ref().map(|text| foes::groups(&all.combatants, text));
         let required =
-            required.transpose().map_err(|it| of_flag("--with", it))?.unwrap_or_default();
-        let files = self.changes.bestiaries.names_of_files(named, folder);
+            self.with.as_ref().map(|text| opponents::parse_groups(&all.combatants, text));
+        let required =
+            required.transpose().map_err(|it| flag_error("--with", it))?.unwrap_or_default();
+        let files = self.changes.bestiaries.file_names(named, folder);
         let creatures = self.candidates(&all.combatants, &files)?;
-        let against = |encounter: &Encounter| {
-            self.changes.against(encounter.to_string()).apply_to(&source, path)
-        };
+        let against =
+            |encounter: &Encounter| self.changes.with_vs(encounter.to_string()).load(&source, path);
         let first = self.open_any_fight(&required, &creatures, &against)?;
-        let team = team_named(&first.fight, None)?;
-        let warnings = first.warn_of_the_flags(messages);
+        let team = find_team(&first.fight, None)?;
+        let warnings = first.warn_about_settings(messages);
         self.reporting.check()?;
         self.threads.start()?;
         let party_size = first.fight.compiled.team(team).members.len() as u64;
@@ -101,13 +101,13 @@ impl Suggest {
         };
         let pool = Pool {
             creatures: &creatures,
-            company: &Company::among(&all.combatants),
+            company: &Affinity::new(&all.combatants),
             required: Encounter(required),
             max_per_kind: (party_size * 2).clamp(KIND_LIMIT_BOUNDS[0], KIND_LIMIT_BOUNDS[1]),
         };
         let make_variant = &|encounter: &Encounter| Some(against(encounter).ok()?.variant(team));
         let search = Search { goal, count: self.count.into(), pool, make_variant };
-        let found = search.run(seed, &Progress::new(say!(messages, "working")));
+        let found = search.run(seed, &Progress::new(tr!(messages, "working")));
         let report = SuggestReport {
             subject: Subject { localizer: first.localizer(messages), team, seed },
             goal,
@@ -125,8 +125,8 @@ impl Suggest {
         &self,
         required: &[(&CombatantDef, u64)],
         creatures: &[&CombatantDef],
-        against: &dyn Fn(&Encounter) -> Result<Opened>,
-    ) -> Result<Opened> {
+        against: &dyn Fn(&Encounter) -> Result<Loaded>,
+    ) -> Result<Loaded> {
         let tried = required.iter().map(|it| it.0).take(1).chain(creatures.iter().copied().take(3));
         let mut tried = tried.map(|it| against(&Encounter(vec![(it, 1)])));
         let first = tried.next().context("there are no creatures")?;
@@ -142,7 +142,7 @@ impl Suggest {
             words.is_empty() || words.iter().any(|word| creatures::has_word(text, word))
         };
         if self.kinds.is_empty() && self.names.is_empty() {
-            !creatures::has_word(kind, "celestial") && !company::lives_only_in_water(creature)
+            !creatures::has_word(kind, "celestial") && !affinity::lives_only_in_water(creature)
         } else {
             has_any(kind, &self.kinds) && has_any(&creature.name, &self.names)
         }
@@ -167,7 +167,10 @@ impl Suggest {
                 [] => !has_enough || source(it) != BUILT_IN,
                 _ => files.iter().any(|file| file == source(it)),
             };
-            seen.insert(it.name.to_lowercase()) && is_wanted && is_default_form && it.can_be_met()
+            seen.insert(it.name.to_lowercase())
+                && is_wanted
+                && is_default_form
+                && it.can_be_opponent()
         });
         let matching = available.filter(|it| self.matches_filters(it));
         let (complete, partial): (Vec<_>, Vec<_>) =

@@ -8,20 +8,20 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 
 use super::options::{Percent, Reporting, Seeding, Threads};
-use super::source::{Changes, Opened, SOURCE_HELP, path_of, team_named};
+use super::source::{Changes, Loaded, SOURCE_HELP, find_team, source_path};
 use super::variants::VariantBuilder;
-use super::{Setting, WrongUsage};
-use crate::analysis::sampled::Seeds;
+use super::{Globals, WrongUsage};
+use crate::analysis::sampled::SeedMode;
 use crate::analysis::variants::experiment::Experiment;
 use crate::analysis::variants::measurement::Metric;
 use crate::analysis::variants::table::{Table, axis_values};
 use crate::analysis::variants::tuner::{CurveSettings, Target, tune};
 use crate::scenario::setting;
-use crate::ui::messages::say;
+use crate::ui::messages::tr;
 use crate::ui::progress::Progress;
 use crate::ui::report::Subject;
 use crate::ui::report::tune::{CurveReport, RowAxis, TableReport};
-use crate::ui::text::plain;
+use crate::ui::text::strip_styles;
 
 /// The value that gives a team the odds you want, or the whole curve, or a table
 #[derive(Args)]
@@ -92,9 +92,10 @@ impl FromStr for Vary {
 }
 
 impl Tune {
-    pub(super) fn run(self, Setting { messages, .. }: &Setting) -> Result<()> {
-        let (path, seed, targets) = (path_of(&self.source), self.seeding.seed(), self.targets()?);
-        let (source, changes) = (self.changes.source(path)?, self.changes.for_each_vs()?);
+    pub(super) fn run(self, Globals { messages, .. }: &Globals) -> Result<()> {
+        let (path, seed, targets) =
+            (source_path(&self.source), self.seeding.seed(), self.targets()?);
+        let (source, changes) = (self.changes.open_source(path)?, self.changes.split_by_vs()?);
         let builders = changes.iter().map(|changes| VariantBuilder::new(changes, &source, path));
         let builders = builders.collect::<Result<Vec<_>>>()?;
         let highest: Vec<_> = self.vary.iter().map(|vary| *vary.range.end()).collect();
@@ -102,17 +103,17 @@ impl Tune {
             builders.iter().map(|builder| self.with_values(&highest, |it| builder.open(it)));
         let opened = opened.collect::<Result<Vec<_>>>()?;
         if let Some(ending) = opened[0].ending(messages) {
-            bail!(plain(&ending));
+            bail!(strip_styles(&ending));
         }
         if self.rounds.is_some() && !opened[0].fight.compiled.scheme.has_rounds() {
             bail!("--rounds: this order has no rounds; give --turns");
         }
-        let warnings = Opened::warn_of_all(&opened, messages);
-        let team = team_named(&opened[0].fight, self.team.as_deref())?;
+        let warnings = Loaded::warn_all(&opened, messages);
+        let team = find_team(&opened[0].fight, self.team.as_deref())?;
         self.reporting.check()?;
         self.threads.start()?;
-        let progress = Progress::new(say!(messages, "working"));
-        let experiment = Experiment { seeds: Seeds::Whole(seed), watcher: &progress };
+        let progress = Progress::new(tr!(messages, "working"));
+        let experiment = Experiment { seeds: SeedMode::PerBattle(seed), watcher: &progress };
         let subject = Subject { localizer: opened[0].localizer(messages), team, seed };
         let build = |enemies: usize, values: &[i64]| {
             self.with_values(values, |settings| builders[enemies].build(settings, team))

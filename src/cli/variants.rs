@@ -4,12 +4,12 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow};
 
-use super::source::{Changes, Opened};
+use super::source::{Changes, Loaded};
 use crate::analysis::variants::Variant;
-use crate::files::document::reworded;
 use crate::files::source::Source;
+use crate::parse::document::reword_serde_error;
 use crate::scenario::setting::Setting;
-use crate::scenario::{Fight, Scenario};
+use crate::scenario::{PreparedFight, Scenario};
 use crate::terms::TeamId;
 
 pub struct VariantBuilder<'a> {
@@ -20,9 +20,9 @@ pub struct VariantBuilder<'a> {
     pub scenario: Scenario,
 }
 
-impl Opened {
+impl Loaded {
     pub fn variant(&self, team: TeamId) -> Variant {
-        let state = self.under_way.as_ref().map(|saved| saved.state.clone());
+        let state = self.saved_moment.as_ref().map(|saved| saved.state.clone());
         Variant { fight: self.fight.clone(), state, team }
     }
 }
@@ -30,17 +30,17 @@ impl Opened {
 impl<'a> VariantBuilder<'a> {
     pub fn new(changes: &'a Changes, source: &'a Source, path: &'a Path) -> Result<Self> {
         let scenario = match source {
-            Source::Scenario(draft) => changes.written_into(draft, path)?,
-            Source::Save(..) => changes.apply_to(source, path)?.fight.scenario.clone(),
+            Source::Scenario(draft) => changes.scenario(draft, path)?,
+            Source::Save(..) => changes.load(source, path)?.fight.scenario.clone(),
         };
         Ok(Self { changes, source, path, scenario })
     }
 
     /// Slower than `build`, but it also gives warnings and names the line of an error.
-    pub fn open(&self, settings: &[Setting]) -> Result<Opened> {
+    pub fn open(&self, settings: &[Setting]) -> Result<Loaded> {
         let mut changes = self.changes.clone();
         changes.settings.extend_from_slice(settings);
-        changes.apply_to(self.source, self.path)
+        changes.load(self.source, self.path)
     }
 
     pub fn build(&self, settings: &[Setting], team: TeamId) -> Result<Variant> {
@@ -51,8 +51,10 @@ impl<'a> VariantBuilder<'a> {
         }
         let mut scenario = self.scenario.clone();
         for setting in settings {
-            setting.apply(&mut scenario).map_err(|error| anyhow!(reworded(&error.to_string())))?;
+            setting
+                .apply(&mut scenario)
+                .map_err(|error| anyhow!(reword_serde_error(&error.to_string())))?;
         }
-        Ok(Variant { fight: Fight::compile(scenario)?.into(), state: None, team })
+        Ok(Variant { fight: PreparedFight::compile(scenario)?.into(), state: None, team })
     }
 }

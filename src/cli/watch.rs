@@ -6,14 +6,14 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use clap::Args;
 
-use super::Setting;
+use super::Globals;
 use super::options::ReportFormat;
-use super::source::team_named;
+use super::source::find_team;
 use crate::files::source::Source;
-use crate::record::Moment;
+use crate::record::Snapshot;
 use crate::scenario::PARTY;
 use crate::ui::interrupt;
-use crate::ui::output::{Output, is_screen};
+use crate::ui::output::{Output, is_interactive};
 use crate::ui::spectator::{POLL_INTERVAL, SpectatorView};
 
 /// The players' view of a game, for a second screen
@@ -37,17 +37,17 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub(super) fn run(self, Setting { messages, .. }: &Setting) -> Result<()> {
+    pub(super) fn run(self, Globals { messages, .. }: &Globals) -> Result<()> {
         let stamp =
             || std::fs::metadata(&self.save).ok().map(|file| (file.modified().ok(), file.len()));
         let (mut seen, first) = (stamp(), self.read()?);
         if let Some(team) = &self.team {
-            team_named(&first.fight, Some(team))?;
+            find_team(&first.fight, Some(team))?;
         }
         let mut poll = || (std::mem::replace(&mut seen, stamp()) != seen).then(|| self.read());
         let view = SpectatorView { messages, team: self.team.as_deref().unwrap_or(PARTY) };
         let is_text = self.format == ReportFormat::Text;
-        if is_text && !self.plain && is_screen() && std::io::stdin().is_terminal() {
+        if is_text && !self.plain && is_interactive() && std::io::stdin().is_terminal() {
             return view.run_full_screen(first, poll);
         }
         interrupt::install_handler();
@@ -67,7 +67,7 @@ impl Watch {
         }
     }
 
-    fn read(&self) -> Result<Moment> {
+    fn read(&self) -> Result<Snapshot> {
         match Source::open(&self.save)? {
             Source::Save(save, _) => Ok(save.moment),
             Source::Scenario(_) => bail!(

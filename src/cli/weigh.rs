@@ -5,23 +5,23 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use clap::Args;
 
-use super::Setting;
+use super::Globals;
 use super::odds::too_large_error;
 use super::options::{Computing, Reporting, Seeding};
-use super::source::{Changes, SOURCE_HELP, path_of, team_named};
+use super::source::{Changes, SOURCE_HELP, find_team, source_path};
 use super::variants::VariantBuilder;
-use crate::analysis::Unfinished;
-use crate::analysis::sampled::Seeds;
+use crate::analysis::ExactError;
+use crate::analysis::sampled::SeedMode;
 use crate::analysis::variants::experiment::Experiment;
 use crate::analysis::variants::weighing::{ActionUsage, Effort, Weighing};
-use crate::scenario::levers::{Lever, levers};
+use crate::scenario::error::Suggestion;
 use crate::scenario::model::is_same_name;
-use crate::scenario::problem::Suggestion;
-use crate::ui::messages::say;
+use crate::scenario::tweaks::{Tweak, tweaks};
+use crate::ui::messages::tr;
 use crate::ui::progress::Progress;
 use crate::ui::report::Subject;
 use crate::ui::report::weigh::WeighReport;
-use crate::ui::text::plain;
+use crate::ui::text::strip_styles;
 
 const MAX_TWEAKS: usize = 2_000;
 
@@ -59,16 +59,16 @@ pub struct Weigh {
 }
 
 impl Weigh {
-    pub(super) fn run(self, Setting { messages, .. }: &Setting) -> Result<()> {
-        let (path, seed) = (path_of(&self.source), self.seeding.seed());
-        let source = self.changes.source(path)?;
-        let mut opened = self.changes.apply_to(&source, path)?;
+    pub(super) fn run(self, Globals { messages, .. }: &Globals) -> Result<()> {
+        let (path, seed) = (source_path(&self.source), self.seeding.seed());
+        let source = self.changes.open_source(path)?;
+        let mut opened = self.changes.load(&source, path)?;
         if let Some(ending) = opened.ending(messages) {
-            bail!(plain(&ending));
+            bail!(strip_styles(&ending));
         }
-        opened.keep_secrets(messages);
+        opened.hide_secrets_or_warn(messages);
         let (warnings, team) =
-            (opened.warn(messages), team_named(&opened.fight, self.team.as_deref())?);
+            (opened.warn(messages), find_team(&opened.fight, self.team.as_deref())?);
         self.reporting.check()?;
         self.computing.threads.start()?;
         let builder = VariantBuilder::new(&self.changes, &source, path)?;
@@ -78,10 +78,10 @@ impl Weigh {
             (None, true) => Effort::Exact(self.computing.budget()),
             (None, false) => Effort::Auto,
         };
-        let progress = Progress::new(say!(messages, "working"));
-        let experiment = Experiment { seeds: Seeds::ByTurn(seed), watcher: &progress };
+        let progress = Progress::new(tr!(messages, "working"));
+        let experiment = Experiment { seeds: SeedMode::PerTurn(seed), watcher: &progress };
         let give_up = |error| match error {
-            Unfinished::Cancelled => Ok(()),
+            ExactError::Cancelled => Ok(()),
             _ => Err(too_large_error(messages, path, error)),
         };
         let usage = match ActionUsage::measure(experiment, &base, effort) {
@@ -89,9 +89,9 @@ impl Weigh {
             Err(error) => return give_up(error),
         };
         let used = |who: &str| usage.used_by(who);
-        let all = levers(&builder.scenario, &opened.fight, &used, base.state.is_some());
+        let all = tweaks(&builder.scenario, &opened.fight, &used, base.state.is_some());
         let tweaks = self.apply_only(all)?;
-        let build = |tweak: &Lever| {
+        let build = |tweak: &Tweak| {
             builder.build(&[tweak.setting()], team).map_err(|error| format!("{error:#}"))
         };
         let weighing = match Weighing::measure(experiment, &base, &tweaks, build, effort) {
@@ -107,13 +107,13 @@ impl Weigh {
     }
 
     /// Keeps the tweaks that `--only` selects, and checks that they are not too many.
-    fn apply_only(&self, mut tweaks: Vec<Lever>) -> Result<Vec<Lever>> {
+    fn apply_only(&self, mut tweaks: Vec<Tweak>) -> Result<Vec<Tweak>> {
         let affects =
-            |it: &Lever, who: &str| is_same_name(&it.who, who) || is_same_name(&it.team, who);
+            |it: &Tweak, who: &str| is_same_name(&it.who, who) || is_same_name(&it.team, who);
         if let Some(who) = self.only.iter().find(|who| !tweaks.iter().any(|it| affects(it, who))) {
             let known = tweaks.iter().flat_map(|it| [&*it.who, &*it.team]);
             let known = indexmap::IndexSet::<_>::from_iter(known);
-            bail!("--only: there is no \"{who}\"; {}", Suggestion::of(who, known.iter().copied()));
+            bail!("--only: there is no \"{who}\"; {}", Suggestion::new(who, known.iter().copied()));
         }
         tweaks.retain(|it| self.only.is_empty() || self.only.iter().any(|who| affects(it, who)));
         if tweaks.len() > MAX_TWEAKS {

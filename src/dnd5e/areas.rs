@@ -36,7 +36,7 @@ impl Area {
 
 impl Scenario {
     /// The formula for how many targets an action catches; `None` if it has no area.
-    pub fn catch_of(&self, action: &Action) -> Option<&str> {
+    pub fn area_targets(&self, action: &Action) -> Option<&str> {
         let texts = || action.targets.iter().chain(&action.when);
         let area = FORMULAS.into_iter().find(|area| texts().any(|text| text.0.contains(area)))?;
         look_up(&self.formulas, area).map(|(_, formula)| formula.0.as_str())

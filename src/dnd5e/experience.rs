@@ -1,8 +1,8 @@
 //! The fifth edition's own measure of an encounter: experience points and budgets, with the numbers
 //! of the System Reference Document 5.2.1.
 
-use crate::scenario::Fight;
-use crate::scenario::model::{CombatantDef, challenge_number};
+use crate::scenario::PreparedFight;
+use crate::scenario::model::{CombatantDef, parse_challenge};
 use crate::terms::{CombatantId, TeamId, words};
 
 /// Experience points for challenge ratings from 1. Below 1 they are 200 times the rating, and at
@@ -33,18 +33,18 @@ words! {
 impl CombatantDef {
     /// `None` without a challenge rating.
     pub fn experience(&self) -> Option<u32> {
-        match challenge_number(self.challenge.as_ref()?)? {
+        match parse_challenge(self.challenge.as_ref()?)? {
             rating @ ..1.0 => Some(((rating * 200.0) as u32).max(10)),
             rating => POINTS.get(rating as usize - 1).copied(),
         }
     }
 }
 
-impl Fight {
+impl PreparedFight {
     /// The definitions of these combatants, without those that only appear when summoned.
     fn unsummoned_defs(&self, ids: &[CombatantId]) -> Vec<&CombatantDef> {
         let own = ids.iter().filter(|id| self.compiled.template(**id).is_regular());
-        own.map(|id| self.entry(*id)).collect()
+        own.map(|id| self.definition(*id)).collect()
     }
 
     /// Whether any member of the team has a class.
@@ -71,7 +71,7 @@ impl Fight {
         Some(sums)
     }
 
-    pub fn budget_kept_by(&self, team: TeamId) -> Option<Budget> {
+    pub fn lowest_budget(&self, team: TeamId) -> Option<Budget> {
         let (points, budgets) = (self.experience_for(team)?, self.budgets(team)?);
         let exceeded = budgets.iter().filter(|budget| points > **budget).count();
         Some([Budget::Low, Budget::Moderate, Budget::High, Budget::Above][exceeded])

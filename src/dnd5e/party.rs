@@ -1,32 +1,34 @@
 //! Builds a party from a list of classes, as in `--party "fighter, Quill: wizard 6, 2 rogues"`.
 
-use crate::scenario::compile::TOO_MANY;
-use crate::scenario::creatures::{classes, counted, find_class, is_a_hero};
-use crate::scenario::model::{CombatantDef, is_same_name};
-use crate::scenario::problem::{Fault, Suggestion};
-use crate::scenario::shapes::Amount;
-use crate::scenario::{PARTY, Scenario, without_number};
+use crate::scenario::creatures::{classes, find_class, is_hero, split_count};
+use crate::scenario::error::{ErrorKind, Suggestion};
+use crate::scenario::model::{Amount, CombatantDef, is_same_name};
+use crate::scenario::{PARTY, Scenario, TOO_MANY_COMBATANTS, split_number};
 
 /// Each definition has only a name, its class as `from`, a level, and a count if that is not 1.
-pub fn parse(library: &Scenario, text: &str, level: u32) -> Result<Vec<CombatantDef>, Fault> {
+pub fn parse(library: &Scenario, text: &str, level: u32) -> Result<Vec<CombatantDef>, ErrorKind> {
     let pieces = text.split(',').map(str::trim).filter(|piece| !piece.is_empty());
     let heroes =
         pieces.map(|piece| parse_hero(library, piece, level)).collect::<Result<Vec<_>, _>>()?;
     if heroes.is_empty() {
-        return Err(Fault::Missing("--party \"fighter, cleric, Quill: wizard 6\""));
+        return Err(ErrorKind::Missing("--party \"fighter, cleric, Quill: wizard 6\""));
     }
-    if heroes.len() > crate::scenario::MOST_COMBATANTS {
-        return Err(TOO_MANY);
+    if heroes.len() > crate::scenario::MAX_COMBATANTS {
+        return Err(TOO_MANY_COMBATANTS);
     }
     Ok(number_duplicates(&heroes))
 }
 
-fn parse_hero(library: &Scenario, piece: &str, default_level: u32) -> Result<CombatantDef, Fault> {
+fn parse_hero(
+    library: &Scenario,
+    piece: &str,
+    default_level: u32,
+) -> Result<CombatantDef, ErrorKind> {
     let (name, rest) =
         piece.rsplit_once(':').map_or(("", piece), |(name, rest)| (name.trim(), rest));
     let rest = with_level_last(rest);
-    let (count, rest) = counted(&rest);
-    let (word, level) = without_number(rest);
+    let (count, rest) = split_count(&rest);
+    let (word, level) = split_number(rest);
     let class = find_class(library, word).ok_or_else(|| unknown_class(library, word))?;
     let level = if level.is_empty() { Amount::from(&default_level) } else { Amount(level.into()) };
     Ok(CombatantDef {
@@ -49,15 +51,15 @@ fn with_level_last(text: &str) -> String {
     words.join(" ")
 }
 
-pub fn unknown_class(library: &Scenario, word: &str) -> Fault {
+pub fn unknown_class(library: &Scenario, word: &str) -> ErrorKind {
     let names = classes(library).map(|class| class.name.as_str());
     let translated: Vec<_> =
         names.clone().flat_map(|name| library.translations_of(name).take(1)).collect();
-    let suggestion = match Suggestion::of(word, translated) {
+    let suggestion = match Suggestion::new(word, translated) {
         near @ Suggestion::Nearest(_) => near,
-        _ => Suggestion::of(word, names),
+        _ => Suggestion::new(word, names),
     };
-    Fault::Unknown { what: "class", word: word.into(), suggestion }
+    ErrorKind::Unknown { what: "class", word: word.into(), suggestion }
 }
 
 /// Numbers heroes that share a name: "wizard 3, wizard 5" become Wizard 1 and Wizard 2.
@@ -70,7 +72,7 @@ fn number_duplicates(heroes: &[CombatantDef]) -> Vec<CombatantDef> {
         let has_same_name = |other: &&CombatantDef| other.name == hero.name;
         let is_duplicate = heroes.iter().filter(has_same_name).count() > 1;
         match count(hero) {
-            Ok(copies) if is_duplicate && numbered.len() <= crate::scenario::MOST_COMBATANTS => {
+            Ok(copies) if is_duplicate && numbered.len() <= crate::scenario::MAX_COMBATANTS => {
                 let before: usize =
                     heroes[..index].iter().filter(has_same_name).flat_map(count).sum();
                 numbered.extend((1..=copies).map(|number| CombatantDef {
@@ -92,7 +94,7 @@ pub fn replace_party(library: &Scenario, scenario: &mut Scenario, heroes: Vec<Co
         scenario.combatants.clear();
     }
     let team_of = |def: &CombatantDef| {
-        let is_monster = def.from.is_some() && !is_a_hero(&library.combatants, def);
+        let is_monster = def.from.is_some() && !is_hero(&library.combatants, def);
         def.team.clone().unwrap_or_else(|| if is_monster { "monsters" } else { PARTY }.into())
     };
     let teams: Vec<_> = scenario.combatants.iter().map(team_of).collect();

@@ -10,12 +10,11 @@ use super::library::{D20, d20};
 use super::roster;
 use super::roster::unused::{UnusedColumn, UnusedData};
 use super::save::Save;
-use crate::files::document::Format;
-use crate::files::text::{decode, read_file_or_stdin};
 use crate::import::{self, Creature};
+use crate::parse::document::Format;
+use crate::parse::text::{decode, read_file_or_stdin};
 use crate::scenario::Scenario;
-use crate::scenario::model::CombatantDef;
-use crate::scenario::shapes::Several;
+use crate::scenario::model::{CombatantDef, OneOrMany};
 
 const BUILT_IN: [(&str, &str); 2] = [
     ("bestiary.toml", include_str!("../../examples/bestiary.toml")),
@@ -39,7 +38,7 @@ pub struct Bestiary {
 
 impl Bestiary {
     pub fn open(path: &Path) -> Result<Self> {
-        Self::open_lazily(path).map(Self::whole)
+        Self::open_lazily(path).map(Self::convert_all)
     }
 
     /// Converting is slow, so an imported creature has only its name until `convert` is called.
@@ -56,7 +55,7 @@ impl Bestiary {
         }
     }
 
-    pub fn whole(mut self) -> Self {
+    pub fn convert_all(mut self) -> Self {
         self.convert(|_| true);
         self
     }
@@ -130,7 +129,7 @@ impl Bestiary {
         }
         let creatures = bestiary.pending.iter().map(|(_, creature)| creature);
         bestiary.warnings.extend(import::missing_data_warnings(creatures));
-        bestiary.creatures.library = Several::one(D20.into());
+        bestiary.creatures.library = OneOrMany::one(D20.into());
         Ok(Some(bestiary))
     }
 
@@ -149,7 +148,7 @@ impl Bestiary {
             draft.scenario
         };
         let mut bestiary = Self::default();
-        bestiary.creatures.take_names_from(&scenario);
+        bestiary.creatures.import_definitions(&scenario);
         bestiary.creatures.names = scenario.names;
         bestiary.creatures.library = scenario.library;
         for (def, number) in scenario.combatants.into_iter().zip(1..) {

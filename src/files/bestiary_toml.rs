@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::scenario::Scenario;
-use crate::scenario::model::written;
+use crate::scenario::model::to_json;
 
 /// Writes every key but `actions`. Long lists get a line for each item.
 fn write_keys(table: &Value, text: &mut String) {
@@ -32,11 +32,11 @@ pub fn render(bestiary: &Scenario) -> String {
         library: bestiary.library.clone(),
         ..Scenario::default()
     };
-    shared.take_names_from(bestiary);
+    shared.import_definitions(bestiary);
     if shared != Scenario::default() {
-        text += &format!("\n{}", toml::to_string(&written(&shared)).unwrap_or_default());
+        text += &format!("\n{}", toml::to_string(&to_json(&shared)).unwrap_or_default());
     }
-    for creature in bestiary.combatants.iter().map(written) {
+    for creature in bestiary.combatants.iter().map(to_json) {
         text += "\n[[combatants]]\n";
         write_keys(&creature, &mut text);
         for action in creature["actions"].as_array().into_iter().flatten() {

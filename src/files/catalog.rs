@@ -12,9 +12,8 @@ use super::library::d20;
 use super::roster::unused::UnusedData;
 use super::shelf::{self, ShelfFile};
 use crate::scenario::Scenario;
-use crate::scenario::creatures::{BUILT_IN, may_be_meant_by};
-use crate::scenario::model::CombatantDef;
-use crate::scenario::shapes::Several;
+use crate::scenario::creatures::{BUILT_IN, name_prefilter};
+use crate::scenario::model::{CombatantDef, OneOrMany};
 
 pub const MAX_WARNINGS_SHOWN: usize = 5;
 
@@ -53,11 +52,11 @@ impl Catalog<'_> {
     }
 
     /// The paths to store in a save, so that `add` finds the files from any folder.
-    pub fn absolute_paths(&self, named: &[String], source: &Path) -> Result<Several<String>> {
+    pub fn absolute_paths(&self, named: &[String], source: &Path) -> Result<OneOrMany<String>> {
         let absolute =
             |path| Ok(std::path::absolute(path).context("bestiary")?.display().to_string());
         let files = self.files(named, source).into_iter().filter(|path| path != Path::new("-"));
-        files.map(absolute).collect::<Result<_>>().map(Several::List)
+        files.map(absolute).collect::<Result<_>>().map(OneOrMany::List)
     }
 
     /// The possibly unused data of a scenario, and of the bestiaries that were opened for it.
@@ -113,24 +112,24 @@ impl Catalog<'_> {
     fn merge(&self, bestiaries: Vec<(String, Bestiary)>, wanted: Option<&str>) -> Scenario {
         let defs = bestiaries.iter().flat_map(|(_, bestiary)| &bestiary.creatures.combatants);
         let bases = defs.filter_map(|def| def.from.as_deref());
-        let is_wanted = may_be_meant_by(&Vec::from_iter(bases.chain(wanted)));
+        let is_wanted = name_prefilter(&Vec::from_iter(bases.chain(wanted)));
         let mut all = Scenario::default();
         for (source, mut bestiary) in bestiaries {
             bestiary.convert(|name| wanted.is_none() || is_wanted(name));
             let more = bestiary.creatures;
-            let conflicts = all.names_at_odds_with(&more).into_iter().map(|name| {
+            let conflicts = all.conflicting_names(&more).into_iter().map(|name| {
                 format!(
                     "an earlier bestiary defines \"{name}\" otherwise, and that stands; rename one"
                 )
             });
             (self.warn)(Path::new(&source), &Vec::from_iter(conflicts), MAX_WARNINGS_SHOWN);
-            all.take_names_from(&more);
-            all.take_translations_from(&more);
+            all.import_definitions(&more);
+            all.import_translations(&more);
             let with_source = |def| CombatantDef { source: Some(source.clone()), ..def };
             all.combatants.extend(more.combatants.into_iter().map(with_source));
         }
-        all.take_names_from(d20());
-        all.take_translations_from(d20());
+        all.import_definitions(d20());
+        all.import_translations(d20());
         all
     }
 }

@@ -10,12 +10,11 @@ use super::library::{D20, d20};
 use super::roster;
 use super::roster::unused::UnusedData;
 use crate::dnd5e::party::unknown_class;
-use crate::files::document::{self, Format};
+use crate::parse::document::{self, Format};
 use crate::scenario::Scenario;
 use crate::scenario::creatures::find_class;
-use crate::scenario::model::{CombatantDef, look_up};
-use crate::scenario::problem::{Fault, Field, Key, Problem};
-use crate::scenario::shapes::{Several, TextOr};
+use crate::scenario::error::{ErrorKind, FieldPath, PathSegment, ScenarioError};
+use crate::scenario::model::{CombatantDef, OneOrMany, TextOr, look_up};
 
 pub const BESTIARY_HINT: &str = "take creatures from it, as in `turnorder odds party --vs \"2 NAME\" --bestiary FILE`, or list them with `turnorder import FILE`";
 
@@ -39,7 +38,7 @@ pub struct Origin {
     /// No combatant has a team, which suggests that the file is a bestiary.
     is_teamless: bool,
     /// Each library, with the formulas, actions and conditions that came from it.
-    libraries: Vec<(Vec<Field>, Origin)>,
+    libraries: Vec<(Vec<FieldPath>, Origin)>,
 }
 
 #[derive(Clone)]
@@ -56,14 +55,14 @@ impl Origin {
     }
 
     /// Turns a problem into an error that names its file and line.
-    pub fn error_for(&self, problem: &Problem) -> anyhow::Error {
+    pub fn error_for(&self, problem: &ScenarioError) -> anyhow::Error {
         let (origin, field) = (self.origin_of(&problem.field), &problem.field);
         if !std::ptr::eq(origin, self) {
             return origin.error_for(problem);
         }
         let line = self.line_of(field).map(|line| format!("line {line}: ")).unwrap_or_default();
         let hint = match problem.field.0.last() {
-            Some(Key::Name(key)) if key == "team" && self.is_teamless => {
+            Some(PathSegment::Name(key)) if key == "team" && self.is_teamless => {
                 format!(". Nobody in it has a team; if it is a bestiary, {BESTIARY_HINT}")
             }
             _ => self.action_definition_hint(field).unwrap_or_default(),
@@ -72,27 +71,30 @@ impl Origin {
     }
 
     /// The library that a field came from, or else this file.
-    fn origin_of(&self, field: &Field) -> &Self {
-        let defines = |fields: &[Field]| fields.iter().any(|prefix| field.0.starts_with(&prefix.0));
+    fn origin_of(&self, field: &FieldPath) -> &Self {
+        let defines =
+            |fields: &[FieldPath]| fields.iter().any(|prefix| field.0.starts_with(&prefix.0));
         let library = self.libraries.iter().find(|(fields, _)| defines(fields));
         library.map_or(self, |(_, library)| library.origin_of(field))
     }
 
-    fn line_of(&self, field: &Field) -> Option<usize> {
+    fn line_of(&self, field: &FieldPath) -> Option<usize> {
         match (&self.lines, field.0.get(1)) {
             // Finding the line means parsing the file again, which is too slow for a huge one.
             (Lines::Toml(text), _) if text.len() < 1 << 20 => document::toml_line(text, field),
-            (Lines::Rows(lines), Some(Key::Index(row, _))) => lines.get(*row).copied(),
+            (Lines::Rows(lines), Some(PathSegment::Index(row, _))) => lines.get(*row).copied(),
             _ => None,
         }
     }
 
     /// Names the library that defines a combatant's action, as the mistake may be there.
-    fn action_definition_hint(&self, field: &Field) -> Option<String> {
-        let [_, _, Key::Name(_), Key::Index(_, Some(name)), rest @ ..] = &field.0[..] else {
+    fn action_definition_hint(&self, field: &FieldPath) -> Option<String> {
+        let [_, _, PathSegment::Name(_), PathSegment::Index(_, Some(name)), rest @ ..] =
+            &field.0[..]
+        else {
             return None;
         };
-        let mut defined = Field::default().key("actions").key(name);
+        let mut defined = FieldPath::default().key("actions").key(name);
         defined.0.extend_from_slice(rest);
         let library =
             Some(self.origin_of(&defined)).filter(|origin| !std::ptr::eq(*origin, self))?;
@@ -120,21 +122,21 @@ impl Draft {
         let mut has_heroes = false;
         for (index, def) in self.scenario.combatants.iter_mut().enumerate() {
             let Some(word) = def.class.take() else { continue };
-            let field = Field::default().key("combatants").item(index, Some(&def.name));
+            let field = FieldPath::default().key("combatants").item(index, Some(&def.name));
             match find_class(d20(), &word) {
                 Some(class) if def.level().is_some() => {
                     def.from = Some(class.name.clone());
                     has_heroes = true;
                 }
                 _ if def.health.is_some() => {
-                    def.notes = Several::List([&def.notes[..], &[TextOr::Text(word)]].concat())
+                    def.notes = OneOrMany::List([&def.notes[..], &[TextOr::Text(word)]].concat())
                 }
                 Some(_) => {
-                    let missing = Fault::Missing("5, in a column Level");
-                    return Err(self.origin.error_for(&field.key("level").has(missing)));
+                    let missing = ErrorKind::Missing("5, in a column Level");
+                    return Err(self.origin.error_for(&field.key("level").error(missing)));
                 }
                 None => {
-                    let unknown = field.key("class").has(unknown_class(d20(), &word));
+                    let unknown = field.key("class").error(unknown_class(d20(), &word));
                     return Err(self.origin.error_for(&unknown));
                 }
             }
@@ -146,7 +148,7 @@ impl Draft {
         self.origin.libraries.iter().any(|(_, library)| library.name == D20)
     }
 
-    pub(super) fn merge_library(&mut self, library: Self) {
+    pub(super) fn merge_library(&mut self, library: Self) -> Result<()> {
         let (own, other) = (&self.scenario, &library.scenario);
         let added = [
             new_fields("formulas", &own.formulas, &other.formulas),
@@ -154,12 +156,13 @@ impl Draft {
             new_fields("actions", &own.actions, &other.actions),
         ];
         self.origin.libraries.push((added.concat(), library.origin));
-        self.scenario.take_library(other);
+        self.scenario.import_library(other)?;
         self.creatures.extend(library.scenario.combatants.into_iter().chain(library.creatures));
+        Ok(())
     }
 
     /// Adds the libraries' combatants to a bestiary: creatures before its own, and classes after.
-    pub fn creatures_with(&self, mut bestiary: Arc<Scenario>) -> Arc<Scenario> {
+    pub fn merge_creatures_into(&self, mut bestiary: Arc<Scenario>) -> Arc<Scenario> {
         if !self.creatures.is_empty() {
             let (classes, others): (Vec<_>, Vec<_>) =
                 self.creatures.iter().cloned().partition(|def| def.class.is_some());
@@ -200,7 +203,7 @@ fn new_fields<T>(
     table: &str,
     own: &BTreeMap<String, T>,
     other: &BTreeMap<String, T>,
-) -> Vec<Field> {
+) -> Vec<FieldPath> {
     let names = other.keys().filter(|name| look_up(own, name).is_none());
-    names.map(|name| Field::default().key(table).key(name)).collect()
+    names.map(|name| FieldPath::default().key(table).key(name)).collect()
 }

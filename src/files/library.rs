@@ -7,11 +7,11 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::built_in::embed;
 use super::draft::Draft;
-use crate::files::document::Format;
-use crate::files::text::{decode, read_bytes};
+use crate::parse::document::Format;
+use crate::parse::text::{decode, read_bytes};
 use crate::scenario::Scenario;
-use crate::scenario::problem::{Fault, Field, Suggestion};
-use crate::scenario::shapes::Several;
+use crate::scenario::error::{ErrorKind, FieldPath, Suggestion};
+use crate::scenario::model::OneOrMany;
 
 pub const D20: &str = "d20";
 
@@ -31,7 +31,7 @@ impl Draft {
 
     /// Merges in the built-in d20 library, even if a file has that name.
     pub fn load_d20(&mut self) -> Result<()> {
-        self.scenario.library = Several::one(D20.into());
+        self.scenario.library = OneOrMany::one(D20.into());
         LibraryLoader { stack: Vec::new(), loaded: Vec::new() }.load(self, Path::new(""), true)
     }
 }
@@ -61,7 +61,7 @@ struct LibraryLoader {
 impl LibraryLoader {
     /// If two libraries define one name, the first wins.
     fn load(&mut self, draft: &mut Draft, path: &Path, is_built_in: bool) -> Result<()> {
-        let field = Field::default().key("library");
+        let field = FieldPath::default().key("library");
         for name in std::mem::take(&mut draft.scenario.library).iter() {
             let file = path.parent().unwrap_or(Path::new("")).join(name);
             let is_shadowed = !is_built_in && file.is_file();
@@ -71,7 +71,7 @@ impl LibraryLoader {
             let is_missing = built_in.is_none() && !file.exists();
             let missing = || is_missing.then(|| unknown_library(name, &file));
             if let Some(fault) = self.cycle_to(&file).or_else(missing) {
-                return Err(draft.origin.error_for(&field.has(fault)));
+                return Err(draft.origin.error_for(&field.error(fault)));
             }
             if self.loaded.contains(&canonical(&file)) {
                 continue;
@@ -86,22 +86,22 @@ impl LibraryLoader {
             self.stack.push(canonical(&file));
             self.load(&mut library, &file, built_in.is_some())?;
             self.stack.pop();
-            draft.merge_library(library);
+            draft.merge_library(library)?;
         }
         Ok(())
     }
 
-    fn cycle_to(&self, file: &Path) -> Option<Fault> {
+    fn cycle_to(&self, file: &Path) -> Option<ErrorKind> {
         let first = self.stack.iter().position(|open| *open == canonical(file))?;
         let cycle = self.stack[first..].iter().chain([&self.stack[first]]);
         let names: Vec<_> =
             cycle.map(|path| path.file_name().unwrap_or_default().to_string_lossy()).collect();
-        Some(Fault::Loop(names.join(" -> ")))
+        Some(ErrorKind::ReferenceCycle(names.join(" -> ")))
     }
 }
 
 /// The fault for a missing file. It suggests a built-in library or a file in the same folder.
-fn unknown_library(name: &str, file: &Path) -> Fault {
+fn unknown_library(name: &str, file: &Path) -> ErrorKind {
     let siblings =
         super::atomic::folder_of(file).read_dir().into_iter().flatten().flatten().take(1_000);
     let siblings: Vec<_> = siblings
@@ -109,7 +109,11 @@ fn unknown_library(name: &str, file: &Path) -> Fault {
         .filter(|path| path.ends_with(".toml") || path.ends_with(".json"))
         .collect();
     let known = BUILT_IN.iter().map(|(name, _)| *name).chain(siblings.iter().map(String::as_str));
-    Fault::Unknown { what: "library", word: name.into(), suggestion: Suggestion::of(name, known) }
+    ErrorKind::Unknown {
+        what: "library",
+        word: name.into(),
+        suggestion: Suggestion::new(name, known),
+    }
 }
 
 /// Cached, because both the party and its enemies may need the same library.

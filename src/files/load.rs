@@ -14,14 +14,14 @@ use super::shelf::with_srd_hint;
 use super::source::Source;
 use crate::analysis::Matchup;
 use crate::dnd5e::party;
-use crate::files::document::reworded;
-use crate::record::Moment;
-use crate::scenario::creatures::Dropped;
-use crate::scenario::model::written;
-use crate::scenario::problem::{Fault, Key};
+use crate::parse::document::reword_serde_error;
+use crate::record::Snapshot;
+use crate::scenario::creatures::DroppedActions;
+use crate::scenario::error::{ErrorKind, PathSegment};
+use crate::scenario::model::to_json;
 use crate::scenario::revision::Revision;
-use crate::scenario::setting::{Among, Setting};
-use crate::scenario::{Fight, Scenario, creatures, foes, series};
+use crate::scenario::setting::{FightScope, Setting};
+use crate::scenario::{PreparedFight, Scenario, creatures, opponents, series};
 use crate::terms::Outcome;
 use crate::turn_order::Scheme;
 
@@ -44,16 +44,16 @@ pub struct Loader<'a> {
 /// What a scenario's own definitions have replaced in the creatures that it takes from a bestiary.
 #[derive(Default)]
 pub struct Overridden {
-    pub actions: Vec<Dropped>,
+    pub actions: Vec<DroppedActions>,
     /// Formulas, actions and conditions that both define, differently.
     pub names: Vec<String>,
 }
 
 /// A compiled fight, with what is needed to warn about it.
-pub struct Opened {
-    pub fight: Arc<Fight>,
+pub struct Loaded {
+    pub fight: Arc<PreparedFight>,
     /// The saved moment, if the source was a save.
-    pub under_way: Option<Moment>,
+    pub saved_moment: Option<Snapshot>,
     pub overridden: Overridden,
     /// The name of each file that was read, with its possibly unused data.
     pub tables: Vec<(String, UnusedData)>,
@@ -78,10 +78,10 @@ impl Loader<'_> {
         Ok(source)
     }
 
-    pub fn load(&self, source: &Source, path: &Path, refereed: bool) -> Result<Opened> {
-        let opened = |fight, under_way| Opened {
+    pub fn load(&self, source: &Source, path: &Path, refereed: bool) -> Result<Loaded> {
+        let opened = |fight, saved_moment| Loaded {
             fight,
-            under_way,
+            saved_moment,
             overridden: Overridden::default(),
             tables: Vec::new(),
             settings: self.settings.to_vec(),
@@ -96,7 +96,7 @@ impl Loader<'_> {
                 }
                 let fight = self.compile(scenario, &draft.origin, refereed)?;
                 let tables = self.catalog.unused_data(draft, path);
-                Ok(Opened { overridden, tables, ..opened(fight.into(), None) })
+                Ok(Loaded { overridden, tables, ..opened(fight.into(), None) })
             }
             Source::Save(save, _) => {
                 let mut moment = self.apply_to_save(&save.moment)?;
@@ -115,12 +115,18 @@ impl Loader<'_> {
     }
 
     /// Applies the changes and compiles. An error blames the flag or the line that caused it.
-    fn compile(&self, scenario: Scenario, origin: &Origin, refereed: bool) -> Result<Fight> {
-        let compile = if refereed { Fight::compile_refereed } else { Fight::compile };
+    fn compile(
+        &self,
+        scenario: Scenario,
+        origin: &Origin,
+        refereed: bool,
+    ) -> Result<PreparedFight> {
+        let compile =
+            if refereed { PreparedFight::compile_refereed } else { PreparedFight::compile };
         compile(self.apply_changes(scenario.clone())?).map_err(|problem| {
             let fails_without_settings =
                 self.settings.is_empty() || compile(scenario).is_err_and(|other| other == problem);
-            let is_about_level = problem.field.0.last() == Some(&Key::Name("level".into()));
+            let is_about_level = problem.field.0.last() == Some(&PathSegment::Name("level".into()));
             if !fails_without_settings {
                 anyhow!("--set: {problem}")
             } else if self.party.is_some() && is_about_level {
@@ -162,20 +168,23 @@ impl Loader<'_> {
         let needs_bestiaries = vs.is_some()
             || !self.catalog.paths.is_empty()
             || later_enemies().next().is_some()
-            || scenario.everyone().any(|def| def.from.is_some());
+            || scenario.all_combatants().any(|def| def.from.is_some());
         if needs_bestiaries {
-            let bases =
-                scenario.everyone().chain(&draft.creatures).flat_map(|def| def.from.as_deref());
+            let bases = scenario
+                .all_combatants()
+                .chain(&draft.creatures)
+                .flat_map(|def| def.from.as_deref());
             let wanted = Vec::from_iter(bases.chain(later_enemies()).chain(vs)).join(", ");
             let bestiary = self.catalog.creatures(&draft.scenario.bestiary, path, Some(&wanted))?;
-            let bestiary = draft.creatures_with(bestiary);
+            let bestiary = draft.merge_creatures_into(bestiary);
             if let Some(vs) = vs {
-                foes::set_against(&bestiary.combatants, &mut scenario, vs).map_err(vs_error)?;
+                opponents::replace_opponents(&bestiary.combatants, &mut scenario, vs)
+                    .map_err(vs_error)?;
             }
             overridden = copy_creatures(&bestiary, &mut scenario, draft)?;
         }
-        scenario.settle_teams();
-        scenario.write_out_actions().map_err(|problem| draft.origin.error_for(&problem))?;
+        scenario.assign_default_teams();
+        scenario.expand_actions().map_err(|problem| draft.origin.error_for(&problem))?;
         Ok((scenario, overridden))
     }
 
@@ -193,7 +202,7 @@ impl Loader<'_> {
         Ok(scenario)
     }
 
-    fn apply_to_save(&self, saved: &Moment) -> Result<Moment> {
+    fn apply_to_save(&self, saved: &Snapshot) -> Result<Snapshot> {
         if self.party.is_some() {
             bail!(
                 "--party cannot change who is in a save; give it a scenario, or use `add` in play"
@@ -205,7 +214,7 @@ impl Loader<'_> {
         if !changes_rules && !has_bestiaries && self.vs.is_empty() {
             return Ok(saved.clone());
         }
-        let mut revision = Revision::of(&saved.fight);
+        let mut revision = Revision::new(&saved.fight);
         revision.scenario.rules.order = self.order.or(revision.scenario.rules.order);
         if has_bestiaries {
             revision.scenario.bestiary = self.catalog.absolute_paths(&[], Path::new(""))?;
@@ -215,17 +224,17 @@ impl Loader<'_> {
             self.set_next_fights(vs, saved, &mut revision.scenario)?;
         }
         let is_between_fights = vs.is_some() || saved.view().has_next_fight();
-        let among = if is_between_fights { Among::LaterFights } else { Among::AllFights };
+        let among = if is_between_fights { FightScope::LaterFights } else { FightScope::AllFights };
         for setting in &self.all_settings(&revision.scenario) {
             revision.set(setting, among).map_err(|error| setting_error(setting, error))?;
         }
         let flag = if vs.is_some() && self.settings.is_empty() { "--vs" } else { "--set" };
         let (fight, renewals) = revision.compile().context(flag)?;
-        Ok(saved.under(fight, &renewals))
+        Ok(saved.with_fight(fight, &renewals))
     }
 
     /// Makes the winners of a saved battle fight `vs` next, in place of any remaining fights.
-    fn set_next_fights(&self, vs: &str, saved: &Moment, scenario: &mut Scenario) -> Result<()> {
+    fn set_next_fights(&self, vs: &str, saved: &Snapshot, scenario: &mut Scenario) -> Result<()> {
         match saved.state.last_team_standing() {
             Some(Outcome::Won(_)) => {}
             Some(Outcome::Draw) => bail!("--vs: nobody is left standing in this save to meet them"),
@@ -236,10 +245,14 @@ impl Loader<'_> {
         let named = if self.catalog.paths.is_empty() { &scenario.bestiary[..] } else { &[] };
         let bestiary = self.catalog.creatures(named, Path::new(""), Some(vs))?;
         scenario.fights.truncate(1);
-        scenario.go_on_to(series::fights_in(vs).map_err(vs_error)?, &saved.fight, &saved.state);
-        foes::write_out_all_vs(&bestiary.combatants, scenario).map_err(vs_error)?;
-        creatures::take_from(&bestiary, scenario).context("--vs")?;
-        scenario.write_out_actions().context("--vs")
+        scenario.insert_next_fights(
+            series::parse_fights(vs).map_err(vs_error)?,
+            &saved.fight,
+            &saved.state,
+        );
+        opponents::expand_all_vs(&bestiary.combatants, scenario).map_err(vs_error)?;
+        creatures::resolve_creatures(&bestiary, scenario).context("--vs")?;
+        scenario.expand_actions().context("--vs")
     }
 }
 
@@ -250,61 +263,62 @@ fn copy_creatures(
     draft: &Draft,
 ) -> Result<Overridden> {
     let before = scenario.clone();
-    let actions = creatures::take_from(bestiary, scenario)
-        .map_err(|problem| with_srd_hint(&problem.fault, draft.origin.error_for(&problem)))?;
-    let copied = scenario.everyone().filter(|def| def.source.is_some());
-    let needed = bestiary.named_by(written(&Vec::from_iter(copied)));
-    let mut names = before.names_at_odds_with(&needed);
+    let actions = creatures::resolve_creatures(bestiary, scenario)
+        .map_err(|problem| with_srd_hint(&problem.kind, draft.origin.error_for(&problem)))?;
+    let copied = scenario.all_combatants().filter(|def| def.source.is_some());
+    let needed = bestiary.definitions_used_by(to_json(&Vec::from_iter(copied)));
+    let mut names = before.conflicting_names(&needed);
     // The d20 library's definitions are meant to be overridden, so that needs no warning.
     names.retain(|name| {
-        !(d20().defines_as(&needed, name) && (draft.has_d20() || name.ends_with("_area")))
+        !(d20().has_same_definition(&needed, name) && (draft.has_d20() || name.ends_with("_area")))
     });
     Ok(Overridden { actions, names })
 }
 
 /// The error for a fault in a flag that names creatures.
-pub fn of_flag(flag: &str, fault: Fault) -> anyhow::Error {
+pub fn flag_error(flag: &str, fault: ErrorKind) -> anyhow::Error {
     with_srd_hint(&fault, anyhow!("{flag}: {fault}"))
 }
 
-fn vs_error(fault: Fault) -> anyhow::Error {
-    of_flag("--vs", fault)
+fn vs_error(fault: ErrorKind) -> anyhow::Error {
+    flag_error("--vs", fault)
 }
 
 fn setting_error(setting: &Setting, error: impl ToString) -> anyhow::Error {
-    anyhow!("--set {setting}: {}", reworded(&error.to_string()))
+    anyhow!("--set {setting}: {}", reword_serde_error(&error.to_string()))
 }
 
-impl Opened {
+impl Loaded {
     pub fn matchup(&self) -> Matchup<'_> {
         Matchup {
             compiled: &self.fight.compiled,
-            from: self.under_way.as_ref().map(|saved| &saved.state),
-            ahead: &self.fight.ahead,
+            resume_from: self.saved_moment.as_ref().map(|saved| &saved.state),
+            later_fights: &self.fight.upcoming,
         }
     }
 
     /// Lets a save of a refereed battle run by itself. That needs everyone's health, so the error
     /// is the name of a combatant whose health is unknown.
     pub fn remove_referee(&mut self) -> Result<(), String> {
-        let Some(saved) = self.under_way.as_mut().filter(|_| self.fight.compiled.refereed) else {
+        let Some(saved) = self.saved_moment.as_mut().filter(|_| self.fight.compiled.refereed)
+        else {
             return Ok(());
         };
-        let Some(compiled) = self.fight.left_to_itself(&saved.state) else {
+        let Some(compiled) = self.fight.without_referee(&saved.state) else {
             let unknown = self.fight.scenario.combatants.iter().find(|def| def.health.is_none());
             return Err(unknown.map_or("NAME", |def| &def.name).into());
         };
         saved.state.update_outcome(&compiled);
         let fight = Arc::make_mut(&mut self.fight);
         fight.compiled = compiled;
-        fight.leave_the_rest_to_itself();
+        fight.automate_upcoming();
         saved.fight = self.fight.clone();
         Ok(())
     }
 
     /// Removes hidden declarations from a save's state. Returns false if that is impossible.
     pub fn hide_secrets(&mut self) -> bool {
-        let Some(saved) = &mut self.under_way else { return true };
+        let Some(saved) = &mut self.saved_moment else { return true };
         saved.view().without_secrets().map(|state| saved.state = state).is_some()
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::atomic::LockedFile;
-use crate::files::text::read_bytes;
+use crate::parse::text::read_bytes;
 
 fn write_error(path: &Path) -> String {
     format!("cannot write {}", path.display())

@@ -7,8 +7,8 @@ use etcetera::BaseStrategy;
 
 use super::atomic::{LockedFile, with_suffix};
 use super::bestiary::Bestiary;
-use crate::scenario::model::{is_same_name, written};
-use crate::scenario::problem::{Fault, Suggestion, shortened};
+use crate::scenario::error::{ErrorKind, Suggestion, shortened};
+use crate::scenario::model::{is_same_name, to_json};
 
 const EXTENSION: &str = "bestiary";
 const MAX_NAME_LENGTH: usize = 40;
@@ -63,7 +63,7 @@ pub fn check_name(name: &str) -> Result<()> {
 pub fn add(name: &str, bestiary: &Bestiary, bytes: &[u8]) -> Result<Option<PathBuf>> {
     let earlier = find(name).map(|file| file.path);
     let path = earlier.clone().unwrap_or(folder()?.join(format!("{}.{EXTENSION}", name.trim())));
-    let own = (!bestiary.is_imported).then(|| written(&bestiary.creatures).to_string());
+    let own = (!bestiary.is_imported).then(|| to_json(&bestiary.creatures).to_string());
     let write = || {
         let file = LockedFile::acquire(&path)?;
         let backup = earlier.map(|path| with_suffix(&path, ".old"));
@@ -79,7 +79,7 @@ pub fn add(name: &str, bestiary: &Bestiary, bytes: &[u8]) -> Result<Option<PathB
 
 pub fn remove(name: &str) -> Result<()> {
     let Some(ShelfFile { path, .. }) = find(name) else {
-        let hint = Suggestion::of(name, all().iter().map(|file| file.name.as_str()));
+        let hint = Suggestion::new(name, all().iter().map(|file| file.name.as_str()));
         bail!("the shelf has no \"{}\"; {hint}", shortened(name));
     };
     std::fs::remove_file(&path).with_context(|| path.display().to_string())
@@ -87,9 +87,9 @@ pub fn remove(name: &str) -> Result<()> {
 
 /// Adds a hint to the error for an unknown creature. If the shelf is empty, the user most likely
 /// wants a monster of the SRD.
-pub fn with_srd_hint(fault: &Fault, error: anyhow::Error) -> anyhow::Error {
+pub fn with_srd_hint(fault: &ErrorKind, error: anyhow::Error) -> anyhow::Error {
     match fault {
-        Fault::Unknown { what: "creature", .. } if all().is_empty() => anyhow!(
+        ErrorKind::Unknown { what: "creature", .. } if all().is_empty() => anyhow!(
             "{error}\nThe shelf is empty. This puts the SRD's monsters on it:\n{FETCH_SRD_COMMAND}"
         ),
         _ => error,

@@ -2,9 +2,9 @@
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use crate::files::headers::key_for;
-use crate::files::table::{Row, Table, TableOptions, number};
-use crate::scenario::problem::{Suggestion, shortened};
+use crate::parse::headers::key_for;
+use crate::parse::table::{Row, Table, TableOptions, parse_number};
+use crate::scenario::error::{Suggestion, shortened};
 
 const MAX_ROWS: usize = 10_000;
 const TOO_MANY: &str =
@@ -21,7 +21,7 @@ pub struct Sortable {
     /// Empty for bare numbers, and for a table with no header.
     pub header: Vec<String>,
     /// The line of the top row, if it was a guess whether that row is a header.
-    pub doubtful_line: Option<usize>,
+    pub guessed_header_line: Option<usize>,
     /// The lines that might be rows but are not sorted: totals, and a title above a headless table.
     pub left_out: Vec<usize>,
     /// Whether the key is the mean of several columns, and so appears in no cell.
@@ -32,7 +32,7 @@ pub struct Sortable {
 fn parse_value(cell: &str) -> Result<f64> {
     ensure!(!cell.is_empty(), "the cell is empty; fill it in");
     let hint = || anyhow!("\"{}\" is no number; write it like 4 or 4.5", shortened(cell));
-    number(cell)?.ok_or_else(hint)
+    parse_number(cell)?.ok_or_else(hint)
 }
 
 /// Splits a line into numbers. One comma in a word is a decimal comma, and several are separators.
@@ -45,7 +45,7 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Sortable {
-    pub fn of_numbers(text: &str) -> Result<Self> {
+    pub fn from_numbers(text: &str) -> Result<Self> {
         let has_lines = text.trim_end().contains('\n');
         let mut items = Vec::new();
         for (line, number) in text.lines().zip(1..) {
@@ -61,21 +61,21 @@ impl Sortable {
     }
 
     /// A first line of only numbers means bare numbers. `has_header` is `None` to guess.
-    pub fn of_text(text: &str, by: &[String], has_header: Option<bool>) -> Result<Self> {
+    pub fn from_text(text: &str, by: &[String], has_header: Option<bool>) -> Result<Self> {
         let first = text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
         let is_bare = words(first).take(100).all(is_number);
         if by.is_empty() && is_bare && has_header != Some(true) {
-            return Self::of_numbers(text);
+            return Self::from_numbers(text);
         }
         ensure!(
             !is_document(text),
             "it is JSON or TOML, not a table; give numbers or a CSV, or show a scenario or a save with `turnorder check FILE`"
         );
         let mut table = read_table(text, true)?;
-        let doubtful_line =
+        let guessed_header_line =
             (has_header.is_none() && may_be_data(&table, by)).then_some(table.header.line);
-        let has_header =
-            has_header.unwrap_or_else(|| doubtful_line.is_none() || looks_like_labels(&table));
+        let has_header = has_header
+            .unwrap_or_else(|| guessed_header_line.is_none() || looks_like_labels(&table));
         let mut left_out = Vec::new();
         if !has_header {
             table = read_table(text, false)?;
@@ -108,14 +108,14 @@ impl Sortable {
             items: table.rows.iter().map(item).collect::<Result<_>>()?,
             is_mean: columns.len() > 1,
             header: if has_header { as_written(&table.header) } else { Vec::new() },
-            doubtful_line,
+            guessed_header_line,
             left_out,
         })
     }
 }
 
 fn is_number(cell: &str) -> bool {
-    number(cell) != Ok(None)
+    parse_number(cell) != Ok(None)
 }
 
 fn is_document(text: &str) -> bool {
@@ -181,7 +181,7 @@ fn columns(table: &Table, by: &[String]) -> Result<Vec<usize>> {
         let number = name.trim().parse::<usize>().ok();
         let numbered =
             number.filter(|number| (1..=header.len()).contains(number)).map(|number| number - 1);
-        let hint = || Suggestion::of(name, header.iter().map(String::as_str));
+        let hint = || Suggestion::new(name, header.iter().map(String::as_str));
         named.or(numbered).ok_or_else(|| anyhow!("there is no column \"{name}\"; {}", hint()))
     };
     let mut columns = Vec::new();

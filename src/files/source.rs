@@ -8,9 +8,9 @@ use super::bestiary::Bestiary;
 use super::built_in;
 use super::draft::{BESTIARY_HINT, Draft};
 use super::save::Save;
-use crate::files::document::Format;
-use crate::files::text::{decode_with_encoding, read_file_or_stdin};
-use crate::scenario::problem::nearest;
+use crate::parse::document::Format;
+use crate::parse::text::{decode_with_encoding, read_file_or_stdin};
+use crate::scenario::error::nearest;
 
 pub enum Source {
     Scenario(Box<Draft>),

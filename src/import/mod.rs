@@ -18,9 +18,7 @@ use formats::{battler, json, prose};
 use record::Records;
 pub use record::{Creature, missing_data_warnings};
 
-#[cfg(test)]
-pub use crate::files::bestiary::Bestiary;
-use crate::files::document::Format;
+use crate::parse::document::Format;
 
 struct Importer {
     detect: fn(Format, &str) -> bool,

@@ -5,8 +5,8 @@ use anyhow::Result;
 use super::convert;
 use super::stat_block::StatBlock;
 use crate::scenario::Scenario;
+use crate::scenario::error::shortened;
 use crate::scenario::model::CombatantDef;
-use crate::scenario::problem::shortened;
 
 pub const MAX_RECORDS: usize = 50_000;
 pub const TOO_MANY: &str = "it holds more than the limit of 50,000 records in a bestiary";

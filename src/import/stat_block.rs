@@ -95,7 +95,7 @@ impl Feature {
 
 impl StatBlock {
     pub fn rating(&self) -> f64 {
-        self.challenge.as_deref().and_then(crate::scenario::model::challenge_number).unwrap_or(1.0)
+        self.challenge.as_deref().and_then(crate::scenario::model::parse_challenge).unwrap_or(1.0)
     }
 
     pub fn proficiency(&self) -> i32 {

@@ -7,16 +7,16 @@ use super::stat_block::{Feature, Section, StatBlock};
 use super::{convert, parser};
 use crate::files::bestiary::Bestiary;
 use crate::files::library::d20;
-use crate::scenario::Fight;
-use crate::scenario::model::{CombatantDef, written};
+use crate::scenario::PreparedFight;
+use crate::scenario::model::{CombatantDef, to_json};
 
 const HIT: &str = "Melee Weapon Attack: +5 to hit, reach 5 ft., one target. Hit:";
 const BURN: &str = "must succeed on a DC 12 Dexterity saving throw or take 7 (2d6) fire damage.";
 
-fn compiled(def: CombatantDef) -> Result<Fight, String> {
-    let mut scenario = d20().named_by(written(&def));
+fn compiled(def: CombatantDef) -> Result<PreparedFight, String> {
+    let mut scenario = d20().definitions_used_by(to_json(&def));
     scenario.combatants.push(def);
-    Fight::compile(scenario).map_err(|problem| problem.to_string())
+    PreparedFight::compile(scenario).map_err(|problem| problem.to_string())
 }
 
 fn def_with(features: &[(Section, &str, &str)]) -> CombatantDef {
@@ -32,7 +32,7 @@ fn def_with(features: &[(Section, &str, &str)]) -> CombatantDef {
 fn newt(features: &[(Section, &str, &str)]) -> Value {
     let def = def_with(features);
     assert_eq!(compiled(def.clone()).err(), None);
-    written(&def)
+    to_json(&def)
 }
 
 /// The only action of a creature with this text, and whether the creature has a note.
@@ -86,10 +86,10 @@ fn every_spell_of_the_library_can_be_named_and_cast() {
 
 #[test]
 fn our_own_creatures_are_whole_and_span_the_challenges() {
-    let all = Bestiary::built_in().unwrap().whole().creatures.combatants;
+    let all = Bestiary::built_in().unwrap().convert_all().creatures.combatants;
     let rated: Vec<_> = all.iter().filter(|def| def.challenge.is_some()).collect();
     assert_eq!(
-        (all.len(), rated.len(), rated[0].rating(), rated[19].rating()),
+        (all.len(), rated.len(), rated[0].challenge_rating(), rated[19].challenge_rating()),
         (29, 20, 1.0, 20.0)
     );
     for def in all {
@@ -355,7 +355,7 @@ fn a_qualified_defense_is_read_or_noted_and_never_widened() {
     let result = |line: &str| {
         let defenses = [line.into(), String::new(), String::new()];
         let def =
-            written(&convert::to_combatant(&StatBlock { defenses, ..StatBlock::default() }, d20()));
+            to_json(&convert::to_combatant(&StatBlock { defenses, ..StatBlock::default() }, d20()));
         (def["resist"].clone(), def["traits"][0]["while"].clone(), !def["notes"].is_null())
     };
     let silvered = json!("is_mundane and not event.is(\"silvered\")");
@@ -414,7 +414,7 @@ fn what_is_left_out_for_want_of_its_end_is_in_the_note() {
 fn a_listed_save_below_its_modifier_is_not_believed() {
     let (saves, challenge) = (vec![("con".into(), 1)], Some("17".into()));
     let block = StatBlock { saves, challenge, scores: [Some(24); 6], ..StatBlock::default() };
-    let def = written(&convert::to_combatant(&block, d20()));
+    let def = to_json(&convert::to_combatant(&block, d20()));
     assert_eq!((&def["stats"]["con_save"], def["notes"].is_null()), (&json!(7 + 6), false));
 }
 
@@ -477,8 +477,8 @@ fn pasted(health: &str, header: &str, actions: &str) -> Value {
     let text = format!(
         "Newt\nTiny beast\nArmor Class 1 5\nHit Points {health}\n{scores}\n{header}\nActions\n{actions}"
     );
-    let result = Bestiary::from_bytes("newt.txt".as_ref(), text.as_bytes()).unwrap().whole();
-    written(&result.creatures.combatants[0])
+    let result = Bestiary::from_bytes("newt.txt".as_ref(), text.as_bytes()).unwrap().convert_all();
+    to_json(&result.creatures.combatants[0])
 }
 
 #[test]

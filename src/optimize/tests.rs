@@ -7,7 +7,7 @@ use crate::battle::{Battle, Choice, CompiledScenario, State};
 use crate::dice::{Seed, SeededRng};
 use crate::effects::EffectType;
 use crate::event::{Detail, Event, EventLog};
-use crate::scenario::Fight;
+use crate::scenario::PreparedFight;
 use crate::terms::{CombatantId, Outcome, Rest, TeamId};
 use crate::testing::roster;
 use crate::testing::scenarios::{ORDERS, any_fight, as_a_series};
@@ -22,7 +22,7 @@ fn battle(compiled: &CompiledScenario, seed: u64) -> Logged<'_> {
 
 /// The events of a whole series, in which `fights` stand in for its own.
 fn events(
-    series: &Fight,
+    series: &PreparedFight,
     fights: &[&CompiledScenario],
     from: Option<&State>,
     seed: u64,
@@ -32,7 +32,7 @@ fn events(
         Some(state) => now.state = state.clone(),
         None => now.restart(),
     }
-    let mut later = series.ahead.iter().zip(&fights[1..]);
+    let mut later = series.upcoming.iter().zip(&fights[1..]);
     loop {
         while !now.is_over() {
             now.play_turn();
@@ -50,8 +50,8 @@ fn events(
 
 /// Returns the last outcome.
 #[track_caller]
-fn assert_same_events(series: &Fight, from: Option<&State>, seed: u64) -> Outcome {
-    let later = series.ahead.iter().map(|next| (&next.pause, &next.fight.compiled));
+fn assert_same_events(series: &PreparedFight, from: Option<&State>, seed: u64) -> Outcome {
+    let later = series.upcoming.iter().map(|next| (&next.pause, &next.fight.compiled));
     let optimized = optimize(&series.compiled, from, later.clone());
     let original = Vec::from_iter([&series.compiled].into_iter().chain(later.map(|it| it.1)));
     let expected = events(series, &original, from, seed);
@@ -137,7 +137,7 @@ fn what_was_gained_in_one_fight_can_be_spent_in_the_next() {
         combatants = [{ name = "C", team = "y", health = 1, initiative = 0 }]
         "#,
     );
-    let series = Fight::compile(series).unwrap();
+    let series = PreparedFight::compile(series).unwrap();
     assert_eq!(assert_same_events(&series, None, 1), FIRST_TEAM_WINS);
 }
 

@@ -6,8 +6,8 @@ use crate::battle::referee::Placement;
 use crate::battle::{Choice, IllegalChoice};
 use crate::effects::{EffectError, EffectFilter, EffectType, Expiry};
 use crate::scenario::Scenario;
+use crate::scenario::error::{nearest, shortened};
 use crate::scenario::model::CombatantDef;
-use crate::scenario::problem::{nearest, shortened};
 use crate::scenario::revision::RevisionError;
 use crate::scenario::setting::Setting;
 use crate::terms::{ActionId, CombatantId, DamageType, Rest, StatId, Tags, word};
@@ -173,8 +173,8 @@ pub struct Newcomers {
 
 /// Copies the formulas, actions, conditions and translations of `definitions` into `scenario`.
 pub fn import_definitions(scenario: &mut Scenario, definitions: &Scenario) {
-    scenario.take_names_from(definitions);
-    scenario.take_translations_from(definitions);
+    scenario.import_definitions(definitions);
+    scenario.import_translations(definitions);
 }
 
 /// A referee's change, applied to each of several combatants.

@@ -6,7 +6,7 @@ use super::report::{MoveReport, MoveWarning};
 use crate::battle::{Battle, Choice, View};
 use crate::dice::SeededRng;
 use crate::event::EventLog;
-use crate::record::Moment;
+use crate::record::Snapshot;
 use crate::terms::CombatantId;
 
 /// Automatic play stops after this many turns or events, even if the person has had no turn.
@@ -77,10 +77,10 @@ impl Control {
 }
 
 /// Plays on from `moment` until a person has a choice to make, and reports what happened.
-pub fn play_until_choice(moment: Moment, control: &Control) -> (Moment, MoveReport) {
-    let Moment { fight, seed, state, chance } = moment;
+pub fn play_until_choice(moment: Snapshot, control: &Control) -> (Snapshot, MoveReport) {
+    let Snapshot { fight, seed, state, chance } = moment;
     let mut battle = Battle::resume(&fight.compiled, state, chance, EventLog::default());
     let warnings = control.play_until_choice(&mut battle).into_iter().collect();
     let Battle { state, chance, subscriber: EventLog { events, .. }, .. } = battle;
-    (Moment { fight, seed, state, chance }, MoveReport { notice: None, events, warnings })
+    (Snapshot { fight, seed, state, chance }, MoveReport { notice: None, events, warnings })
 }

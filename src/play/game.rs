@@ -14,8 +14,8 @@ use crate::battle::Choice;
 use crate::battle::compiled::Attribute;
 use crate::dice::Seed;
 use crate::event::{EventLog, PendingRoll};
-use crate::record::{Moment, Patch};
-use crate::scenario::{Fight, Scenario};
+use crate::record::{Patch, Snapshot};
+use crate::scenario::{PreparedFight, Scenario};
 
 /// The result of a command that succeeded.
 pub enum Reply {
@@ -35,7 +35,7 @@ pub struct Game {
     pub bestiary: Arc<Scenario>,
     /// Loads the library of classes and conditions. It is a function so that loading is lazy.
     pub library: fn() -> &'static Scenario,
-    now: Moment,
+    now: Snapshot,
     history: History,
     last_move: MoveReport,
     pending: Pending,
@@ -43,7 +43,7 @@ pub struct Game {
 
 impl Game {
     /// Unless it `waits`, the battle plays on until a person has a choice to make.
-    fn new(origin: Moment, waits: bool, control: Control) -> Self {
+    fn new(origin: Snapshot, waits: bool, control: Control) -> Self {
         let (now, last_move) = if waits {
             (origin, MoveReport::default())
         } else {
@@ -60,16 +60,16 @@ impl Game {
         }
     }
 
-    pub fn start(fight: Arc<Fight>, seed: Seed, control: Control) -> Self {
-        let (origin, journal) = Moment::start(fight, seed, EventLog::default());
-        let mut game = Self::begin_at(origin, control);
+    pub fn start(fight: Arc<PreparedFight>, seed: Seed, control: Control) -> Self {
+        let (origin, journal) = Snapshot::start(fight, seed, EventLog::default());
+        let mut game = Self::from_moment(origin, control);
         game.last_move.events.splice(..0, journal.events);
         game.pending = Pending::new(&game.last_move.events);
         game
     }
 
     /// Starts a game with an empty history from any moment of a battle.
-    pub fn begin_at(origin: Moment, control: Control) -> Self {
+    pub fn from_moment(origin: Snapshot, control: Control) -> Self {
         let compiled = &origin.fight.compiled;
         let is_rolled =
             compiled.rolled_values.iter().any(|start| start.value == Attribute::Initiative);
@@ -81,10 +81,10 @@ impl Game {
     /// Resumes a game that was left at `saved`. `changed` is that moment after the command-line
     /// `flags`, which are recorded as a move that can be undone.
     pub fn resume(
-        saved: &Moment,
+        saved: &Snapshot,
         mut history: History,
         flags: &str,
-        changed: Moment,
+        changed: Snapshot,
         control: Control,
     ) -> Self {
         let waits =
@@ -97,7 +97,7 @@ impl Game {
         Self { history, ..game }
     }
 
-    pub fn now(&self) -> &Moment {
+    pub fn now(&self) -> &Snapshot {
         &self.now
     }
 
@@ -116,7 +116,7 @@ impl Game {
     }
 
     /// The fight as it was before any command changed it.
-    pub fn original_fight(&self) -> Arc<Fight> {
+    pub fn original_fight(&self) -> Arc<PreparedFight> {
         let typed = self.history.done().iter().rev().take_while(|step| !step.is_flags());
         let first = Patch::apply_all(typed.map(|step| &step.patch), &self.now);
         first.map_or_else(|_| self.now.fight.clone(), |moment| moment.fight)
@@ -133,7 +133,7 @@ impl Game {
     }
 
     /// Runs a line that was accepted before, and so skips the checks for typos.
-    pub fn obey_again(&mut self, line: &str) -> CommandResult<Reply> {
+    pub fn execute_recorded(&mut self, line: &str) -> CommandResult<Reply> {
         self.execute_line(line, false)
     }
 
@@ -166,7 +166,7 @@ impl Game {
         Ok(reply)
     }
 
-    fn make_move(&mut self, line: &str, new_move: Move, before: Moment) -> CommandResult<Reply> {
+    fn make_move(&mut self, line: &str, new_move: Move, before: Snapshot) -> CommandResult<Reply> {
         let (after, mut report) = self.pending.apply(new_move, before, &self.control)?;
         if self.history.push(line, Patch::between(&after, &self.now)) {
             report.warnings.push(MoveWarning::Forgetting);
@@ -180,9 +180,9 @@ impl Game {
     fn parse(
         &self,
         line: &str,
-        now: &Moment,
+        now: &Snapshot,
         checks_typos: bool,
-    ) -> CommandResult<(Command, Moment)> {
+    ) -> CommandResult<(Command, Snapshot)> {
         let mut rolled = now.clone();
         let mut parser = Parser {
             now,
@@ -193,7 +193,7 @@ impl Game {
             new_words: Default::default(),
         };
         let (command, new_words) = (parser.parse(line)?, parser.new_words);
-        rolled.fight = Fight::knowing(rolled.fight, new_words)?;
+        rolled.fight = PreparedFight::with_words(rolled.fight, new_words)?;
         Ok((command, rolled))
     }
 
@@ -202,9 +202,9 @@ impl Game {
     pub fn replay_move(
         &self,
         line: &str,
-        before: &Moment,
-        after: &Moment,
-    ) -> Option<(Moment, MoveReport)> {
+        before: &Snapshot,
+        after: &Snapshot,
+    ) -> Option<(Snapshot, MoveReport)> {
         self.possible_controls(before).find_map(|control| {
             let again = match self.parse(line, before, false) {
                 Ok((Command::Move(new_move), rolled)) => {
@@ -212,20 +212,20 @@ impl Game {
                 }
                 _ => play_until_choice(before.clone(), &control),
             };
-            Patch::are_alike(&again.0, after).then_some(again)
+            Patch::are_equal_in_v1(&again.0, after).then_some(again)
         })
     }
 
     /// Recovers the events before the first move, if restarting the battle leads to `first`.
-    pub fn replay_opening(&self, first: &Moment) -> Option<(Moment, MoveReport)> {
+    pub fn replay_opening(&self, first: &Snapshot) -> Option<(Snapshot, MoveReport)> {
         self.possible_controls(first).find_map(|control| {
             let game = Self::start(first.fight.clone(), first.seed, control);
-            Patch::are_alike(&game.now, first).then_some((game.now, game.last_move))
+            Patch::are_equal_in_v1(&game.now, first).then_some((game.now, game.last_move))
         })
     }
 
     /// The `Control` settings that may have applied at an earlier moment, the current one first.
-    fn possible_controls(&self, then: &Moment) -> impl Iterator<Item = Control> {
+    fn possible_controls(&self, then: &Snapshot) -> impl Iterator<Item = Control> {
         let teams =
             then.fight.compiled.teams.iter().take(4).map(|team| Control::Team(team.name.clone()));
         let others = teams.chain([Control::All]).filter(|other| *other != self.control);

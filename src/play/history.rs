@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::command::{CommandError, CommandResult};
-use crate::record::{Moment, Patch};
+use crate::record::{Patch, Snapshot};
 
 /// The limit for all moves together, which leaves room for the battle itself in a save file.
 const MAX_BYTES: usize = 24 << 20;
@@ -58,12 +58,12 @@ impl History {
     }
 
     /// Returns the undone command and the moment before it.
-    pub fn undo(&mut self, now: &Moment) -> CommandResult<(String, Moment)> {
+    pub fn undo(&mut self, now: &Snapshot) -> CommandResult<(String, Snapshot)> {
         move_step(&mut self.done, &mut self.undone, now).unwrap_or(Err(CommandError::NothingToUndo))
     }
 
     /// Returns the redone command and the moment after it.
-    pub fn redo(&mut self, now: &Moment) -> CommandResult<(String, Moment)> {
+    pub fn redo(&mut self, now: &Snapshot) -> CommandResult<(String, Snapshot)> {
         move_step(&mut self.undone, &mut self.done, now).unwrap_or(Err(CommandError::NothingToRedo))
     }
 }
@@ -72,8 +72,8 @@ impl History {
 fn move_step(
     from: &mut VecDeque<Arc<HistoryEntry>>,
     to: &mut VecDeque<Arc<HistoryEntry>>,
-    now: &Moment,
-) -> Option<CommandResult<(String, Moment)>> {
+    now: &Snapshot,
+) -> Option<CommandResult<(String, Snapshot)>> {
     let Ok(then) = from.back()?.patch.apply(now) else {
         return Some(Err(CommandError::BrokenHistory));
     };

@@ -12,8 +12,8 @@ pub const DAMAGE_TYPES: [&str; 13] = [
     "fire", "cold", "lightning", "acid", "piercing", "slashing", "bludgeoning", "poison", "necrotic",
     "radiant", "thunder", "force", "psychic",
 ];
-pub const ABILITIES: [&str; 6] =
-    ["strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma"];
+pub use crate::dnd5e::abilities::ABILITIES;
+
 pub const CONCENTRATION: &str = "concentration";
 
 /// Whether the word is one of the ways to write "concentration" in a command.

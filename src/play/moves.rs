@@ -15,13 +15,12 @@ use crate::battle::{Battle, Choice, IllegalChoice};
 use crate::combatant::Life;
 use crate::effects::*;
 use crate::event::*;
-use crate::record::Moment;
-use crate::scenario::model::{is_same_name, look_up};
+use crate::record::Snapshot;
+use crate::scenario::model::{FlagOr, is_same_name, look_up};
 use crate::scenario::revision::{Revision, RevisionError};
-use crate::scenario::setting::{Among, Setting};
-use crate::scenario::shapes::FlagOr;
+use crate::scenario::setting::{FightScope, Setting};
 use crate::scenario::warnings::new_warnings;
-use crate::scenario::{Fight, Scenario};
+use crate::scenario::{PreparedFight, Scenario};
 use crate::terms::*;
 use crate::turn_order::Scheme;
 
@@ -29,14 +28,14 @@ use crate::turn_order::Scheme;
 /// every triggered action in `approvals` gets to run.
 pub fn apply(
     new_move: &Move,
-    before: Moment,
+    before: Snapshot,
     control: &Control,
     approvals: &[Approval],
-) -> CommandResult<(Moment, MoveReport)> {
+) -> CommandResult<(Snapshot, MoveReport)> {
     if let Move::Fight { combatants, definitions } = new_move {
         return series::start_next_fight(before, combatants, definitions, control);
     }
-    let Moment { fight: old, seed, state, chance } = before;
+    let Snapshot { fight: old, seed, state, chance } = before;
     let (fight, renewals) = recompile_for(new_move, &old)?;
     let mut battle = Battle::resume(&fight.compiled, state, chance, EventLog::default());
     let mut warnings = Vec::new();
@@ -63,7 +62,7 @@ pub fn apply(
         }
         Move::Check(check) => {
             let has_stat =
-                |id| fight.entry(id).all_stats().any(|stat| is_same_name(stat.1, &check.stat));
+                |id| fight.definition(id).all_stats().any(|stat| is_same_name(stat.1, &check.stat));
             warnings.extend(rolls::roll_saves(&mut battle, check, has_stat)?);
         }
         _ => {}
@@ -76,24 +75,24 @@ pub fn apply(
         warnings.extend(control.play_until_choice(&mut battle));
     }
     let Battle { state, chance, subscriber: EventLog { events, .. }, .. } = battle;
-    Ok((Moment { fight, seed, state, chance }, MoveReport { notice, events, warnings }))
+    Ok((Snapshot { fight, seed, state, chance }, MoveReport { notice, events, warnings }))
 }
 
 /// Recompiles the fight if the move changes its scenario or needs a new word.
 fn recompile_for(
     new_move: &Move,
-    old: &Arc<Fight>,
-) -> Result<(Arc<Fight>, Vec<Override>), RevisionError> {
+    old: &Arc<PreparedFight>,
+) -> Result<(Arc<PreparedFight>, Vec<Override>), RevisionError> {
     let fight = match new_move {
         Move::Add(newcomers) => {
-            let mut revision = Revision::of(old);
+            let mut revision = Revision::new(old);
             import_definitions(&mut revision.scenario, &newcomers.definitions);
             revision.scenario.combatants.extend_from_slice(&newcomers.combatants);
             return revision.compile().map(|(fight, renewals)| (fight.into(), renewals));
         }
         Move::Set(setting) => {
-            let mut revision = Revision::of(old);
-            revision.set(setting, Among::ThisFight)?;
+            let mut revision = Revision::new(old);
+            revision.set(setting, FightScope::ThisFight)?;
             return revision.compile().map(|(fight, renewals)| (fight.into(), renewals));
         }
         Move::Tag { name, definitions, needs_concentration, .. } => {
@@ -101,7 +100,7 @@ fn recompile_for(
         }
         Move::Check(check) => {
             let words = Symbols { stats: vec![check.stat.clone()], ..Symbols::default() };
-            Fight::knowing(old.clone(), words)?
+            PreparedFight::with_words(old.clone(), words)?
         }
         _ => old.clone(),
     };
@@ -110,18 +109,18 @@ fn recompile_for(
 
 /// Returns a fight that knows this tag, adding its condition or the concentration rule if needed.
 fn with_tag(
-    old: &Arc<Fight>,
+    old: &Arc<PreparedFight>,
     name: &str,
     definitions: Option<&Scenario>,
     needs_concentration: bool,
-) -> Result<Arc<Fight>, RevisionError> {
+) -> Result<Arc<PreparedFight>, RevisionError> {
     let own = look_up(&old.scenario.conditions, name).map(|found| found.1);
     let is_new_condition =
         own.map_or(definitions.is_some(), |condition| condition.by_hand.is_none());
     let needs_rule = needs_concentration && old.scenario.rules.concentration.is_none();
     let mut fight = old.clone();
     if is_new_condition || needs_rule {
-        let mut revision = Revision::of(old);
+        let mut revision = Revision::new(old);
         let scenario = &mut revision.scenario;
         if let Some(definitions) = definitions {
             import_definitions(scenario, definitions);
@@ -132,7 +131,10 @@ fn with_tag(
         }
         fight = revision.compile()?.0.into();
     }
-    Ok(Fight::knowing(fight, Symbols { labels: vec![name.into()], ..Symbols::default() })?)
+    Ok(PreparedFight::with_words(
+        fight,
+        Symbols { labels: vec![name.into()], ..Symbols::default() },
+    )?)
 }
 
 fn apply_to_battle(

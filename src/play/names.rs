@@ -5,11 +5,10 @@ use super::tokens::{Token, join, quoted};
 use crate::battle::{Choice, CompiledScenario, State, View};
 use crate::combatant::{Combatant, Life};
 use crate::effects::EffectFilter;
-use crate::record::Moment;
-use crate::scenario::model::is_same_name;
-use crate::scenario::problem::{nearest, shortened};
-use crate::scenario::shapes::TextOr;
-use crate::scenario::{Fight, Scenario, without_number};
+use crate::record::Snapshot;
+use crate::scenario::error::{nearest, shortened};
+use crate::scenario::model::{TextOr, is_same_name};
+use crate::scenario::{PreparedFight, Scenario, split_number};
 use crate::terms::{ActionId, CombatantId, DamageType, LabelId, word};
 
 /// The combatants in turn order, without those who have left or not yet arrived.
@@ -46,7 +45,7 @@ pub fn format_choice(view: View, choice: &Choice) -> String {
 
 /// The name and then its translations, all in lower case.
 fn spellings(scenario: &Scenario, name: &str) -> Vec<String> {
-    let (stem, number) = without_number(name);
+    let (stem, number) = split_number(name);
     let mut spellings = vec![name.trim().to_lowercase()];
     for names in scenario.names.values() {
         let (translation, number) = match (names.get(name), names.get(stem)) {
@@ -78,13 +77,13 @@ fn match_name(scenario: &Scenario, typed: &str, name: &str) -> Option<Match> {
         return None;
     }
     let lower = typed.to_lowercase();
-    let (stem, number) = without_number(&lower);
+    let (stem, number) = split_number(&lower);
     let is_numbered = !stem.is_empty() && !number.is_empty();
     let matches = spellings(scenario, name).into_iter().filter_map(|spelling| match spelling {
         _ if name == typed => Some(Match::Exact),
         _ if spelling == lower => Some(Match::AnySpelling),
         _ if spelling.starts_with(&lower) => Some(Match::Prefix),
-        _ if is_numbered && spelling.starts_with(stem) && without_number(&spelling).1 == number => {
+        _ if is_numbered && spelling.starts_with(stem) && split_number(&spelling).1 == number => {
             Some(Match::PrefixAndNumber)
         }
         _ => None,
@@ -115,13 +114,13 @@ fn best_match(scenario: &Scenario, typed: &str, names: &[&str]) -> CommandResult
 }
 
 /// Matches whole names only, because "light" may be a type of its own as well as "lightning".
-pub fn find_damage_type(fight: &Fight, typed: &str) -> Option<DamageType> {
+pub fn find_damage_type(fight: &PreparedFight, typed: &str) -> Option<DamageType> {
     let matches_name =
         |name: &String| spellings(&fight.scenario, name).contains(&typed.to_lowercase());
     fight.compiled.symbols.types.iter().position(matches_name).map(DamageType::from_index)
 }
 
-pub fn resolve_stat(fight: &Fight, typed: &str) -> CommandResult<String> {
+pub fn resolve_stat(fight: &PreparedFight, typed: &str) -> CommandResult<String> {
     let names: Vec<_> = fight.compiled.symbols.stats.iter().map(String::as_str).collect();
     best_match(&fight.scenario, typed, &names).map(|index| names[index].into())
 }
@@ -155,7 +154,7 @@ impl Wildcard {
     }
 }
 
-impl Moment {
+impl Snapshot {
     /// Resolves a comma-separated list of names and wildcards.
     pub(super) fn resolve_names(
         &self,

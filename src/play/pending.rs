@@ -7,7 +7,7 @@ use super::moves;
 use super::report::{MoveReport, Notice};
 use crate::battle::rulings::Approval;
 use crate::event::{Event, PendingRoll};
-use crate::record::Moment;
+use crate::record::Snapshot;
 
 pub struct Pending {
     /// The rolls that have been called for and not yet resolved.
@@ -19,7 +19,7 @@ pub struct Pending {
 struct AmendableMove {
     original: Move,
     /// The moment before the move, but after the dice in its command were rolled.
-    before: Moment,
+    before: Snapshot,
     approvals: Vec<Approval>,
 }
 
@@ -70,9 +70,9 @@ impl Pending {
     pub fn apply(
         &mut self,
         new_move: Move,
-        before: Moment,
+        before: Snapshot,
         control: &Control,
-    ) -> CommandResult<(Moment, MoveReport)> {
+    ) -> CommandResult<(Snapshot, MoveReport)> {
         if let Some((after, report)) = self.amend(&new_move, &before, control) {
             self.due = Self::new(&report.events).due;
             return Ok((after, report));
@@ -112,9 +112,9 @@ impl Pending {
     fn amend(
         &mut self,
         new_move: &Move,
-        now: &Moment,
+        now: &Snapshot,
         control: &Control,
-    ) -> Option<(Moment, MoveReport)> {
+    ) -> Option<(Snapshot, MoveReport)> {
         let (&Move::Respond(actor, action), Some(last)) = (new_move, &mut self.amendable) else {
             return None;
         };

@@ -9,7 +9,7 @@ use crate::battle::rulings::offered_activations;
 use crate::dice::Dice;
 use crate::effects::Effect;
 use crate::event::{Event, PendingRoll};
-use crate::record::Moment;
+use crate::record::Snapshot;
 use crate::terms::{ActionId, CombatantId, LabelId};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -65,7 +65,7 @@ impl Game {
     }
 }
 
-impl Moment {
+impl Snapshot {
     pub(super) fn reminders(&self) -> Vec<Reminder> {
         let Some(open) = self.state.turn_in_progress().filter(|_| self.fight.compiled.refereed)
         else {
@@ -82,7 +82,7 @@ impl Moment {
             let actions = own.iter().map(|answer| answer.action).collect();
             reminders.push(Reminder::TriggeredActions(own[0].actor, actions));
         }
-        let notes = self.fight.entry(open.actor).notes();
+        let notes = self.fight.definition(open.actor).notes();
         reminders.extend(notes.into_iter().map(|note| Reminder::Note(note.into())));
         reminders
     }

@@ -5,19 +5,19 @@ use super::control::{Control, PlayBattle, play_until_choice};
 use super::report::{MoveReport, MoveWarning, Notice};
 use crate::battle::Battle;
 use crate::event::{Event, EventLog, NullSubscriber};
-use crate::record::Moment;
+use crate::record::Snapshot;
 use crate::scenario::model::{CombatantDef, Encounter};
 use crate::scenario::revision::Revision;
 use crate::scenario::warnings::new_warnings;
-use crate::scenario::{Fight, Scenario};
+use crate::scenario::{PreparedFight, Scenario};
 use crate::terms::Rest;
 
 /// Gives a rest to everyone who would go on to the next fight.
-pub fn rest(fight: &Fight, battle: &mut PlayBattle, rest: Rest) -> Vec<MoveWarning> {
+pub fn rest(fight: &PreparedFight, battle: &mut PlayBattle, rest: Rest) -> Vec<MoveWarning> {
     let state = &battle.state;
     let present = state.ids().filter(|id| !state.combatant(*id).is_absent());
     let (resting, mut defeated): (Vec<_>, Vec<_>) =
-        present.partition(|id| fight.goes_along(state, *id));
+        present.partition(|id| fight.joins_next_fight(state, *id));
     defeated.retain(|id| state.combatant(*id).is_down());
     battle.rest_here(&resting, rest);
     let is_idle = rest == Rest::Short && matches!(battle.subscriber.events[..], [Event::Rest(_)]);
@@ -27,26 +27,30 @@ pub fn rest(fight: &Fight, battle: &mut PlayBattle, rest: Rest) -> Vec<MoveWarni
 
 /// Starts a fight against `combatants`, or the planned next fight if there are none.
 pub fn start_next_fight(
-    last: Moment,
+    last: Snapshot,
     combatants: &[CombatantDef],
     definitions: &Scenario,
     control: &Control,
-) -> CommandResult<(Moment, MoveReport)> {
-    let Moment { fight: old, state, .. } = &last;
-    let is_planned = combatants.is_empty() && !old.ahead.is_empty();
+) -> CommandResult<(Snapshot, MoveReport)> {
+    let Snapshot { fight: old, state, .. } = &last;
+    let is_planned = combatants.is_empty() && !old.upcoming.is_empty();
     let fight = Encounter { combatants: combatants.into(), ..Encounter::default() };
-    let mut revision = Revision::of(old);
+    let mut revision = Revision::new(old);
     import_definitions(&mut revision.scenario, definitions);
-    revision.scenario.go_on_to(Vec::from_iter((!is_planned).then_some(fight)), old, state);
-    let mut now = last.under(revision.compile()?.0, &[]);
-    let left: Vec<_> = state.ids().filter(|id| !old.goes_along(state, *id)).collect();
+    revision.scenario.insert_next_fights(
+        Vec::from_iter((!is_planned).then_some(fight)),
+        old,
+        state,
+    );
+    let mut now = last.with_fight(revision.compile()?.0, &[]);
+    let left: Vec<_> = state.ids().filter(|id| !old.joins_next_fight(state, *id)).collect();
     // Defeated members of a surviving group keep their ids, so hide them.
     let mut battle =
         Battle::resume(&now.fight.compiled, now.state, now.chance.clone(), NullSubscriber);
     battle.remove(&left);
     now.state = battle.state;
     let warnings = new_warnings(old, &now.fight).into_iter().map(MoveWarning::Scenario);
-    let opening = now.go_on(EventLog::default()).events;
+    let opening = now.advance_to_next_fight(EventLog::default()).events;
     let (now, mut report) = if old.compiled.refereed {
         (now, MoveReport { warnings: vec![MoveWarning::Initiative], ..MoveReport::default() })
     } else {

@@ -10,13 +10,17 @@ use crate::combatant::{Combatant, Life};
 use crate::dice::Seed;
 use crate::files::save::Save;
 use crate::record::Patch;
-use crate::scenario::Fight;
+use crate::scenario::PreparedFight;
 use crate::terms::CombatantId;
 use crate::testing::scenarios::{ORDERS, any_fight};
 use crate::testing::{roster, sketch};
 
 fn refereed_game(rows: &[&str]) -> Game {
-    Game::start(Fight::compile_refereed(sketch("", rows)).unwrap().into(), Seed(1), Control::All)
+    Game::start(
+        PreparedFight::compile_refereed(sketch("", rows)).unwrap().into(),
+        Seed(1),
+        Control::All,
+    )
 }
 
 fn abc() -> Game {
@@ -48,7 +52,7 @@ impl Game {
 
     /// This game after being saved and loaded again.
     fn resumed(&self) -> Self {
-        let save = Save::from_bytes(&Save::of_game(self).to_bytes().unwrap()).unwrap();
+        let save = Save::from_bytes(&Save::from_game(self).to_bytes().unwrap()).unwrap();
         let (history, control) = (save.history().unwrap(), save.control().unwrap());
         Self::resume(&save.moment, history, "", save.moment.clone(), control)
     }
@@ -244,7 +248,7 @@ proptest! {
         fight in any_fight(ORDERS), refereed: bool, lines in prop::collection::vec(any_line(), 0..25),
     ) {
         let (fight, control) = match refereed {
-            true => (Fight::compile_refereed(fight.scenario).unwrap(), Control::All),
+            true => (PreparedFight::compile_refereed(fight.scenario).unwrap(), Control::All),
             false => (fight, Control::Team("t0".into())),
         };
         let mut game = Game::start(fight.into(), Seed(9), control);
@@ -303,7 +307,7 @@ fn any_edit() -> impl Strategy<Value = (String, Vec<(String, i64)>)> {
 
 /// The record of each combatant, keyed by name.
 fn combatant_records(game: &Game) -> serde_json::Value {
-    let record = serde_json::json!(crate::record::Record::of(game.now()));
+    let record = serde_json::json!(crate::record::Record::capture(game.now()));
     let all = record["combatants"].as_array().unwrap().iter();
     all.map(|combatant| (combatant["name"].as_str().unwrap(), combatant.clone())).collect()
 }

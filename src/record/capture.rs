@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::format::{self, Record};
-use super::snapshot::Moment;
+use super::snapshot::Snapshot;
 use crate::battle::View;
 use crate::battle::compiled::{Attribute, CompiledScenario, Counter, Resource};
 use crate::combatant::{Combatant, Life};
@@ -13,11 +13,11 @@ use crate::terms::{CombatantId, StatId};
 use crate::turn_order::{Declaration, Declared};
 
 impl Record {
-    pub fn of(snapshot: &Moment) -> Self {
+    pub fn capture(snapshot: &Snapshot) -> Self {
         Self { scenario: snapshot.fight.scenario.clone(), ..Self::without_scenario(snapshot) }
     }
 
-    pub(super) fn without_scenario(snapshot: &Moment) -> Self {
+    pub(super) fn without_scenario(snapshot: &Snapshot) -> Self {
         let view @ View { compiled, state, .. } = snapshot.view();
         let name = |id: CombatantId| compiled.name(id).to_owned();
         let combatants = state.combatants().iter().zip(own_stats(compiled));

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use crate::battle::state::TurnKind;
 use crate::effects::{Break, EffectType};
 use crate::scenario::Scenario;
-use crate::scenario::model::written;
+use crate::scenario::model::to_json;
 use crate::terms::Element;
 
 #[derive(Serialize, Deserialize)]
@@ -35,7 +35,7 @@ fn without_empty_keys<S: Serializer>(
     scenario: &impl Serialize,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    written(scenario).serialize(serializer)
+    to_json(scenario).serialize(serializer)
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

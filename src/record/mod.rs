@@ -9,4 +9,4 @@ mod snapshot;
 
 pub use format::Record;
 pub use patch::Patch;
-pub use snapshot::Moment;
+pub use snapshot::Snapshot;

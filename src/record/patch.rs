@@ -10,9 +10,9 @@ use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Map, Value};
 
 use super::format::{self, Record};
-use super::snapshot::Moment;
+use super::snapshot::Snapshot;
 use crate::effects::Effect;
-use crate::scenario::model::{CombatantDef, written};
+use crate::scenario::model::{CombatantDef, to_json};
 
 /// Kept as JSON text, which takes far less memory than a `Value`.
 #[derive(Serialize, Deserialize)]
@@ -33,9 +33,12 @@ struct Keyed {
 }
 
 impl Keyed {
-    fn new(snapshot: &Moment, with_scenario: bool) -> Self {
-        let mut battle =
-            if with_scenario { Record::of(snapshot) } else { Record::without_scenario(snapshot) };
+    fn new(snapshot: &Snapshot, with_scenario: bool) -> Self {
+        let mut battle = if with_scenario {
+            Record::capture(snapshot)
+        } else {
+            Record::without_scenario(snapshot)
+        };
         // Whether there is a referee is a setting of the game, which undo must not change.
         battle.refereed = false;
         let combatants = battle
@@ -67,13 +70,13 @@ impl Keyed {
 
 impl Patch {
     /// The patch that turns `from` into `to`.
-    pub fn between(from: &Moment, to: &Moment) -> Self {
+    pub fn between(from: &Snapshot, to: &Snapshot) -> Self {
         let with_scenario = !Arc::ptr_eq(&from.fight, &to.fight);
         let (mut from, mut to) = (Keyed::new(from, with_scenario), Keyed::new(to, with_scenario));
         remove_equal_entries(&mut from.combatants, &mut to.combatants);
         remove_equal_entries(&mut from.entries, &mut to.entries);
         let [from, to] = [from, to].map(|keyed| {
-            let mut data = written(&keyed);
+            let mut data = to_json(&keyed);
             // If one side lacked the key, the patch would delete the whole map.
             for kind in ["combatants", "entries"] {
                 data[kind] = data.get(kind).cloned().unwrap_or(Map::new().into());
@@ -86,7 +89,7 @@ impl Patch {
 
     /// Compares two snapshots, ignoring what version 1 of the save format did not keep: the sources
     /// of effects, and the values that a rest restores.
-    pub fn are_alike(a: &Moment, b: &Moment) -> bool {
+    pub fn are_equal_in_v1(a: &Snapshot, b: &Snapshot) -> bool {
         let [a, b] = [a, b].map(|snapshot| {
             let mut snapshot = snapshot.clone();
             snapshot.state.rested_values.fill(0);
@@ -112,15 +115,15 @@ impl Patch {
     }
 
     /// Fails only if the save was edited by hand.
-    pub fn apply(&self, snapshot: &Moment) -> Result<Moment> {
+    pub fn apply(&self, snapshot: &Snapshot) -> Result<Snapshot> {
         Self::apply_all([self], snapshot)
     }
 
     /// Applies the patches in order, without restoring the snapshots in between.
     pub fn apply_all<'a>(
         patches: impl IntoIterator<Item = &'a Self, IntoIter: Clone>,
-        snapshot: &Moment,
-    ) -> Result<Moment> {
+        snapshot: &Snapshot,
+    ) -> Result<Snapshot> {
         // Parsed twice, so that a long history is never in memory as values all at once.
         let patches = patches.into_iter().map(|patch| serde_json::from_str::<Value>(patch.text()));
         let has_scenario = |patch: &Value| {
@@ -129,7 +132,7 @@ impl Patch {
                 .any(|path| patch.pointer(path).is_some())
         };
         let with_scenario = patches.clone().flatten().any(|patch| has_scenario(&patch));
-        let mut data = written(&Keyed::new(snapshot, with_scenario));
+        let mut data = to_json(&Keyed::new(snapshot, with_scenario));
         for patch in patches {
             json_patch::merge(&mut data, &patch?);
         }

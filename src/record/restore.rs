@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::capture;
 use super::format::{self, Record};
-use super::snapshot::Moment;
+use super::snapshot::Snapshot;
 use crate::battle::compiled::Symbols;
 use crate::battle::state::OpenTurn;
 use crate::battle::{CompiledScenario, State, View};
@@ -15,8 +15,8 @@ use crate::combatant::{Combatant, Life};
 use crate::dice::{Percent, Seed, SeededRng};
 use crate::effects::*;
 use crate::event::*;
-use crate::scenario::Fight;
-use crate::scenario::problem::{Suggestion, shortened};
+use crate::scenario::PreparedFight;
+use crate::scenario::error::{Suggestion, shortened};
 use crate::terms::*;
 use crate::turn_order::{Declaration, Declared, MAX_EXTRA_TURNS};
 
@@ -24,23 +24,24 @@ use crate::turn_order::{Declaration, Declared, MAX_EXTRA_TURNS};
 const MAX_CHARGE: i64 = 1 << 48;
 
 impl Record {
-    pub fn restore(mut self) -> Result<Moment> {
-        let compile = if self.refereed { Fight::compile_refereed } else { Fight::compile };
+    pub fn restore(mut self) -> Result<Snapshot> {
+        let compile =
+            if self.refereed { PreparedFight::compile_refereed } else { PreparedFight::compile };
         let fight = compile(std::mem::take(&mut self.scenario));
         self.restore_in(fight.map_err(|error| anyhow!("scenario: {error}"))?.into())
     }
 
     /// Uses a fight that is already compiled, instead of the record's scenario.
-    pub(super) fn restore_in(&self, fight: Arc<Fight>) -> Result<Moment> {
-        let fight = Fight::knowing(fight, self.effect_words())
-            .map_err(|error| anyhow!("a word or a while of an effect: {}", error.fault))?;
+    pub(super) fn restore_in(&self, fight: Arc<PreparedFight>) -> Result<Snapshot> {
+        let fight = PreparedFight::with_words(fight, self.effect_words())
+            .map_err(|error| anyhow!("a word or a while of an effect: {}", error.kind))?;
         let compiled = &fight.compiled;
         let ids =
             compiled.names.iter().map(String::as_str).zip(compiled.base_state.ids()).collect();
         let state = Restorer { compiled, ids }.state(self)?;
         let chance = SeededRng::from_words(self.generator.map(|word| word.0));
         let chance = chance.context("generator: four zeros are no state of it; change one")?;
-        Ok(Moment { fight, seed: Seed(self.seed.0), state, chance })
+        Ok(Snapshot { fight, seed: Seed(self.seed.0), state, chance })
     }
 
     /// The words that the effects use. The scenario may lack them, if a player applied the effect
@@ -74,7 +75,7 @@ fn index_of(word: &str, known: &[String], what: &str) -> Result<usize> {
         known.iter().position(|other| other.to_lowercase() == word.trim().to_lowercase())
     });
     found.ok_or_else(|| {
-        let suggestion = Suggestion::of(word, known.iter().map(String::as_str));
+        let suggestion = Suggestion::new(word, known.iter().map(String::as_str));
         anyhow!("the scenario has no {what} \"{}\"; {suggestion}", shortened(word))
     })
 }

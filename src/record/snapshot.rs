@@ -6,19 +6,19 @@ use crate::battle::carry_over::Override;
 use crate::battle::{Battle, State, View};
 use crate::dice::{Seed, SeededRng};
 use crate::event::{NullSubscriber, Subscriber};
-use crate::scenario::Fight;
+use crate::scenario::PreparedFight;
 
 /// Everything that a move can change, including the state of the dice.
 #[derive(Clone)]
-pub struct Moment {
-    pub fight: Arc<Fight>,
+pub struct Snapshot {
+    pub fight: Arc<PreparedFight>,
     pub seed: Seed,
     pub state: State,
     pub chance: SeededRng,
 }
 
-impl Moment {
-    pub fn start<S: Subscriber>(fight: Arc<Fight>, seed: Seed, subscriber: S) -> (Self, S) {
+impl Snapshot {
+    pub fn start<S: Subscriber>(fight: Arc<PreparedFight>, seed: Seed, subscriber: S) -> (Self, S) {
         let Battle { state, chance, subscriber, .. } =
             Battle::start(&fight.compiled, SeededRng::new(seed), subscriber);
         (Self { fight, seed, state, chance }, subscriber)
@@ -29,7 +29,7 @@ impl Moment {
     }
 
     /// Plays the pause and starts the next fight of the series, if there is one.
-    pub fn go_on<S: Subscriber>(&mut self, subscriber: S) -> S {
+    pub fn advance_to_next_fight<S: Subscriber>(&mut self, subscriber: S) -> S {
         let Some((pause, fight)) = self.fight.next() else { return subscriber };
         let mut battle =
             Battle::resume(&fight.compiled, State::default(), self.chance.clone(), subscriber);
@@ -41,7 +41,7 @@ impl Moment {
     }
 
     /// Carries this state over to a changed scenario.
-    pub fn under(&self, fight: Fight, renewals: &[Override]) -> Self {
+    pub fn with_fight(&self, fight: PreparedFight, renewals: &[Override]) -> Self {
         let mut battle = Battle::resume(
             &fight.compiled,
             self.state.clone(),

@@ -1,10 +1,9 @@
 //! Fills in the defaults of a scenario. This happens before compiling, so every save contains them,
 //! and changing a default here cannot change a saved battle.
 
+use super::error::FieldPath;
 use super::model::*;
-use super::problem::Field;
 use super::roster::{PARTY, member_names};
-use super::shapes::{Amount, AmountOr, FlagOr, Several};
 use super::targeting::{Conditions, default_target};
 use crate::battle::compiled::{AtZero, Relation, Success, TargetRule};
 use crate::effects::EffectType;
@@ -13,7 +12,7 @@ use crate::turn_order::{DEFAULT_TIME_COST, Scheme, TieRule, Together};
 
 pub const NO_TEAM: &str = "-";
 /// The default turn limit is this many for each combatant.
-pub const TURNS_FOR_EACH: usize = 1_000;
+pub const TURNS_PER_COMBATANT: usize = 1_000;
 
 fn fill(amount: &mut Option<Amount>, default: impl ToString) {
     amount.get_or_insert_with(|| Amount::from(&default));
@@ -24,7 +23,7 @@ pub fn fill_scenario(scenario: &mut Scenario, combatant_count: usize) {
     let has_areas = scenario.all_actions().any(|action| action.area.is_some());
     for condition in scenario.conditions.values_mut() {
         if condition.effect.is_empty() {
-            condition.effect = Several::one(Effect::of(EffectType::Tag));
+            condition.effect = OneOrMany::one(Effect::new(EffectType::Tag));
         }
         condition.effect.iter_mut().for_each(fill_effect_amount);
     }
@@ -47,13 +46,13 @@ fn fill_rules(scenario: &mut Scenario, combatant_count: usize) {
     rules.reroll.get_or_insert(false);
     rules.ties.get_or_insert(TieRule::Order);
     if *rules.together.get_or_insert(FlagOr::Flag(false)) == FlagOr::Flag(true) {
-        rules.together = Some(FlagOr::More(Together::Group));
+        rules.together = Some(FlagOr::Value(Together::Group));
     }
-    fill(&mut rules.max_turns, TURNS_FOR_EACH * combatant_count.max(1));
+    fill(&mut rules.max_turns, TURNS_PER_COMBATANT * combatant_count.max(1));
     if rules.chaos == Some(FlagOr::Flag(true)) {
-        rules.chaos = Some(FlagOr::More(Chaos::default()));
+        rules.chaos = Some(FlagOr::Value(Chaos::default()));
     }
-    if let FlagOr::More(chaos) = rules.chaos.get_or_insert(FlagOr::Flag(false)) {
+    if let FlagOr::Value(chaos) = rules.chaos.get_or_insert(FlagOr::Flag(false)) {
         fill(&mut chaos.chance, 100);
         fill(&mut chaos.haste, "d21+9");
         fill(&mut chaos.slow, "d21+9");
@@ -62,9 +61,9 @@ fn fill_rules(scenario: &mut Scenario, combatant_count: usize) {
     if rules.concentration == Some(FlagOr::Flag(true))
         || rules.concentration.is_none() && has_concentration
     {
-        rules.concentration = Some(FlagOr::More(Concentration::default()));
+        rules.concentration = Some(FlagOr::Value(Concentration::default()));
     }
-    if let Some(FlagOr::More(save)) = &mut rules.concentration {
+    if let Some(FlagOr::Value(save)) = &mut rules.concentration {
         save.stat.get_or_insert_with(|| "con_save".into());
         fill(&mut save.dc, "max(10, event.amount / 2)");
     }
@@ -72,9 +71,9 @@ fn fill_rules(scenario: &mut Scenario, combatant_count: usize) {
     for &reaction in <Reaction as strum::VariantArray>::VARIANTS {
         let given = rules.reactions.get(&reaction);
         if given == Some(&FlagOr::Flag(true)) || given.is_none() && has_elements {
-            rules.reactions.insert(reaction, FlagOr::More(default_reaction(reaction)));
+            rules.reactions.insert(reaction, FlagOr::Value(default_reaction(reaction)));
         }
-        if let Some(FlagOr::More(keys)) = rules.reactions.get_mut(&reaction) {
+        if let Some(FlagOr::Value(keys)) = rules.reactions.get_mut(&reaction) {
             fill_save(&mut keys.save);
             fill_effects(&mut keys.effect);
         }
@@ -82,7 +81,7 @@ fn fill_rules(scenario: &mut Scenario, combatant_count: usize) {
 }
 
 pub fn rules_with_defaults(scenario: &Scenario) -> Rules {
-    let count = |def| member_names(def, &Field::default()).map_or(0, |names| names.len());
+    let count = |def| member_names(def, &FieldPath::default()).map_or(0, |names| names.len());
     let mut filled = scenario.clone();
     fill_rules(&mut filled, scenario.combatants.iter().map(count).sum());
     filled.rules
@@ -99,7 +98,7 @@ pub fn combatant_with_defaults(def: &CombatantDef) -> CombatantDef {
 /// With a referee, the party and anyone without a team are probably heroes, who make death saves.
 pub fn fill_for_referee(scenario: &mut Scenario, combatant_count: usize) {
     // Leave room for combatants who join later, because the limit is only filled in once.
-    fill(&mut scenario.rules.max_turns, TURNS_FOR_EACH * combatant_count.max(10));
+    fill(&mut scenario.rules.max_turns, TURNS_PER_COMBATANT * combatant_count.max(10));
     for def in &mut scenario.combatants {
         let team = def.team.get_or_insert_with(|| NO_TEAM.into());
         if [NO_TEAM, PARTY, "отряд"].contains(&&*team.to_lowercase()) {
@@ -184,7 +183,7 @@ fn default_reaction(reaction: Reaction) -> ReactionKeys {
         name: Some(format!("{reaction:?}")),
         amount: amount.as_ref().map(Amount::from),
         turns: Some((&turns).into()),
-        ..Effect::of(kind)
+        ..Effect::new(kind)
     };
     let (damage, effect) = match reaction {
         Reaction::Storm => (Some("2d6"), None),
@@ -192,15 +191,16 @@ fn default_reaction(reaction: Reaction) -> ReactionKeys {
         Reaction::Mud => (None, Some(lasting(EffectType::Slow, Some(10), 2))),
         Reaction::Lightning => (Some("1d4"), Some(lasting(EffectType::Stun, None, 1))),
         Reaction::Dust => {
-            let damage = Several::one("damage".into());
+            let damage = OneOrMany::one("damage".into());
             (None, Some(Effect { stat: damage, ..lasting(EffectType::Modify, Some(-3), 2) }))
         }
         Reaction::Lava => (None, Some(lasting(EffectType::Poison, Some(3), 3))),
     };
     ReactionKeys {
-        damage: damage
-            .map_or_else(Several::default, |dice| Several::one(AmountOr::Amount((&dice).into()))),
-        effect: effect.map_or_else(Several::default, Several::one),
+        damage: damage.map_or_else(OneOrMany::default, |dice| {
+            OneOrMany::one(AmountOr::Amount((&dice).into()))
+        }),
+        effect: effect.map_or_else(OneOrMany::default, OneOrMany::one),
         ..ReactionKeys::default()
     }
 }

@@ -5,9 +5,9 @@
 
 use std::sync::Arc;
 
-use super::defaults::{NO_TEAM, TURNS_FOR_EACH};
+use super::defaults::{NO_TEAM, TURNS_PER_COMBATANT};
+use super::error::FieldPath;
 use super::model::{CombatantDef, Encounter, Scenario, is_same_name};
-use super::problem::Field;
 use super::roster::PARTY;
 use super::targeting::GuessedTarget;
 use crate::battle::{CompiledScenario, Pause, State};
@@ -16,31 +16,31 @@ use crate::terms::CombatantId;
 
 /// A scenario with every default filled in, and what it compiles to.
 #[derive(Clone, Debug)]
-pub struct Fight {
+pub struct PreparedFight {
     pub scenario: Scenario,
     pub compiled: CompiledScenario,
     /// The remaining fights of its series.
-    pub ahead: Vec<Arc<Ahead>>,
+    pub upcoming: Vec<Arc<UpcomingFight>>,
     /// Where each of `compiled.starts` is written in the scenario.
-    pub(super) start_fields: Vec<Field>,
+    pub(super) start_fields: Vec<FieldPath>,
     pub(super) guessed_targets: Vec<GuessedTarget>,
 }
 
 /// A later fight of a series, and the pause that leads to it.
 #[derive(Clone, Debug)]
-pub struct Ahead {
+pub struct UpcomingFight {
     pub pause: Pause,
-    pub fight: Fight,
+    pub fight: PreparedFight,
 }
 
-impl Fight {
-    pub fn entry(&self, id: CombatantId) -> &CombatantDef {
+impl PreparedFight {
+    pub fn definition(&self, id: CombatantId) -> &CombatantDef {
         &self.scenario.combatants[self.compiled.instances[id.index()].def_index]
     }
 
     /// The compiled scenario without a referee, so that tactics and dice can take over. `None`
     /// while anyone's health is unknown.
-    pub fn left_to_itself(&self, state: &State) -> Option<CompiledScenario> {
+    pub fn without_referee(&self, state: &State) -> Option<CompiledScenario> {
         let is_unknown = |combatant: &Combatant| {
             self.compiled.template(combatant.id).health_unknown && !combatant.removed
         };
@@ -49,21 +49,21 @@ impl Fight {
     }
 
     /// Lets tactics and dice take over the remaining fights of a refereed series.
-    pub fn leave_the_rest_to_itself(&mut self) {
-        for next in &mut self.ahead {
+    pub fn automate_upcoming(&mut self) {
+        for next in &mut self.upcoming {
             Arc::make_mut(next).fight.compiled.refereed = false;
         }
     }
 
     /// This fight, followed by the upcoming ones.
-    pub fn and_later(&self) -> impl Iterator<Item = &Self> + Clone {
-        std::iter::once(self).chain(self.ahead.iter().map(|next| &next.fight))
+    pub fn and_upcoming(&self) -> impl Iterator<Item = &Self> + Clone {
+        std::iter::once(self).chain(self.upcoming.iter().map(|next| &next.fight))
     }
 
     /// The next fight, with the rest of the series attached to it.
     pub fn next(&self) -> Option<(&Pause, Self)> {
-        let (next, later) = self.ahead.split_first()?;
-        let mut fight = Self { ahead: later.into(), ..next.fight.clone() };
+        let (next, later) = self.upcoming.split_first()?;
+        let mut fight = Self { upcoming: later.into(), ..next.fight.clone() };
         fight.scenario.fights.extend_from_slice(&self.scenario.fights[2..]);
         Some((&next.pause, fight))
     }
@@ -71,7 +71,7 @@ impl Fight {
     /// Whether a combatant goes on to the next fight: it is undefeated and not marked `stays`. The
     /// party takes its dead along. One with no team is defeated if it is at 0 health and not
     /// stable.
-    pub fn goes_along(&self, state: &State, id: CombatantId) -> bool {
+    pub fn joins_next_fight(&self, state: &State, id: CombatantId) -> bool {
         let combatant = state.combatant(id);
         let team = &self.compiled.team(combatant.team).name;
         let is_team_standing = state.standing(combatant.team) > 0;
@@ -82,22 +82,27 @@ impl Fight {
         } else {
             is_same_name(team, PARTY) || is_team_standing && combatant.life != Life::Dead
         };
-        let stays = !self.ahead.is_empty() && self.entry(id).stays();
-        is_undefeated && !stays && (!combatant.removed || self.entry(id).is_summoned())
+        let stays = !self.upcoming.is_empty() && self.definition(id).stays();
+        is_undefeated && !stays && (!combatant.removed || self.definition(id).is_summoned())
     }
 }
 
 impl Scenario {
     /// Inserts fights after `current`, before any planned ones, and marks who stays behind.
-    pub fn go_on_to(&mut self, fights: Vec<Encounter>, current: &Fight, state: &State) {
+    pub fn insert_next_fights(
+        &mut self,
+        fights: Vec<Encounter>,
+        current: &PreparedFight,
+        state: &State,
+    ) {
         self.combatants.iter_mut().for_each(|def| def.stays = Some(true));
-        for id in state.ids().filter(|id| current.goes_along(state, *id)) {
+        for id in state.ids().filter(|id| current.joins_next_fight(state, *id)) {
             self.combatants[current.compiled.instances[id.index()].def_index].stays = None;
         }
         if self.fights.is_empty() {
             // The default limit depends on the size of this fight, so it must not apply to the
             // next.
-            let default = (&(TURNS_FOR_EACH * current.compiled.names.len())).into();
+            let default = (&(TURNS_PER_COMBATANT * current.compiled.names.len())).into();
             let max_turns = self.rules.max_turns.take_if(|limit| *limit == default);
             self.fights.push(Encounter { number: Some(1), max_turns, ..Encounter::default() });
         }

@@ -2,11 +2,10 @@
 
 use serde_json::Value;
 
-use super::model::{CombatantDef, Scenario, look_up, written};
+use super::error::{ErrorKind, FieldPath, Result};
+use super::model::{Amount, CombatantDef, Scenario, look_up, to_json};
 use super::numbers::constant_integer;
-use super::problem::{Fault, Field, Result};
 use super::roster::combatant_field;
-use super::shapes::Amount;
 
 /// Tables whose keys are the user's own words, so that `at_level` there is just a name.
 const USER_TABLES: [&str; 7] =
@@ -31,27 +30,27 @@ pub fn apply_levels(scenario: &mut Scenario) -> Result<()> {
         };
         let level = || match def.level() {
             Some(level) => number(level, "level"),
-            None => field.key("level").fails(Fault::Missing("level = 5")),
+            None => field.key("level").fail(ErrorKind::Missing("level = 5")),
         };
         if let Some(max) = &def.max_level {
             let (max, level) = (number(max, "max_level")?, level()?);
             if !(1..=max).contains(&level) {
-                return field.key("level").fails(Fault::Level { level, max });
+                return field.key("level").fail(ErrorKind::Level { level, max });
             }
         }
-        let json_error = |error: serde_json::Error| field.has(error.into());
+        let json_error = |error: serde_json::Error| field.error(error.into());
         let is_too_high = |at_level| {
             let at_level = serde_json::from_value(at_level).map_err(json_error)?;
             Ok(number(&at_level, "at_level")? > level()?)
         };
-        let mut json = written(def);
+        let mut json = to_json(def);
         if filter_by_level(&mut json, &is_too_high)? {
             *def = serde_json::from_value(json).map_err(json_error)?;
         }
     }
-    let mut ownerless = written(&(&scenario.rules, &scenario.conditions));
+    let mut ownerless = to_json(&(&scenario.rules, &scenario.conditions));
     if filter_by_level(&mut ownerless, &|_| Ok(false))? {
-        return Field::root("conditions")
+        return FieldPath::root("conditions")
             .invalid("at_level needs an owner; write it where a combatant names this");
     }
     Ok(())

@@ -6,9 +6,8 @@ use indexmap::IndexSet;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::model::{Scenario, overlay, written};
-use super::problem::{Field, Result};
-use super::shapes::{Amount, Several};
+use super::error::{FieldPath, Result};
+use super::model::{Amount, OneOrMany, Scenario, overlay, to_json};
 
 fn add_missing<T: Clone>(own: &mut BTreeMap<String, T>, other: &BTreeMap<String, T>) {
     let taken: HashSet<_> = own.keys().map(|name| name.to_lowercase()).collect();
@@ -23,7 +22,7 @@ fn conflicts<T: PartialEq>(own: &BTreeMap<String, T>, other: &BTreeMap<String, T
 
 impl Scenario {
     /// The names of the formulas, actions and conditions that both have, and define differently.
-    pub fn names_at_odds_with(&self, other: &Self) -> Vec<String> {
+    pub fn conflicting_names(&self, other: &Self) -> Vec<String> {
         [
             conflicts(&self.formulas, &other.formulas),
             conflicts(&self.actions, &other.actions),
@@ -33,7 +32,7 @@ impl Scenario {
     }
 
     /// Whether it has the definition that `other` has for `name`.
-    pub fn defines_as(&self, other: &Self, name: &str) -> bool {
+    pub fn has_same_definition(&self, other: &Self, name: &str) -> bool {
         self.formulas.get(name) == other.formulas.get(name)
             && other.actions.get(name).is_none_or(|action| self.actions.get(name) == Some(action))
             && other
@@ -43,34 +42,34 @@ impl Scenario {
     }
 
     /// Adds the definitions of `other` whose names are not taken yet.
-    pub fn take_names_from(&mut self, other: &Self) {
+    pub fn import_definitions(&mut self, other: &Self) {
         add_missing(&mut self.formulas, &other.formulas);
         add_missing(&mut self.actions, &other.actions);
         add_missing(&mut self.conditions, &other.conditions);
         let words: IndexSet<_> = self.words.iter().chain(other.words.iter()).cloned().collect();
-        self.words = Several::List(words.into_iter().collect());
+        self.words = OneOrMany::List(words.into_iter().collect());
     }
 
-    pub fn take_translations_from(&mut self, other: &Self) {
+    pub fn import_translations(&mut self, other: &Self) {
         for (language, names) in &other.names {
             add_missing(self.names.entry(language.clone()).or_default(), names);
         }
     }
 
     /// Adds a library's definitions, translations and default rules, but not its creatures.
-    pub fn take_library(&mut self, library: &Self) -> Result<()> {
-        self.take_names_from(library);
-        self.take_translations_from(library);
+    pub fn import_library(&mut self, library: &Self) -> Result<()> {
+        self.import_definitions(library);
+        self.import_translations(library);
         let mut reactions = library.rules.reactions.clone();
         reactions.append(&mut self.rules.reactions);
         let rules = overlay(&library.rules, &self.rules);
-        self.rules = rules.map_err(|error| Field::root("rules").has(error.into()))?;
+        self.rules = rules.map_err(|error| FieldPath::root("rules").error(error.into()))?;
         self.rules.reactions = reactions;
         Ok(())
     }
 
     /// The named formulas that `json` refers to, directly or through each other.
-    pub fn formulas_named_in(&self, json: &Value) -> BTreeMap<&String, &Amount> {
+    pub fn formulas_used_by(&self, json: &Value) -> BTreeMap<&String, &Amount> {
         let formulas = by_lowercase_name(&self.formulas);
         let (mut found, mut pending) = (BTreeMap::new(), vec![json.to_string()]);
         while let Some(text) = pending.pop() {
@@ -87,7 +86,7 @@ impl Scenario {
 
     /// A scenario with only the formulas, actions, conditions and translations that `json` refers
     /// to, directly or through each other.
-    pub fn named_by(&self, json: Value) -> Self {
+    pub fn definitions_used_by(&self, json: Value) -> Self {
         let formulas = by_lowercase_name(&self.formulas);
         let actions = by_lowercase_name(&self.actions);
         let conditions = by_lowercase_name(&self.conditions);
@@ -152,5 +151,5 @@ fn copy_once<T: Clone + Serialize>(
     into: &mut BTreeMap<String, T>,
 ) -> Option<(String, Value)> {
     let &(name, item) = from.get(name)?;
-    into.insert(name.clone(), item.clone()).is_none().then(|| (String::new(), written(item)))
+    into.insert(name.clone(), item.clone()).is_none().then(|| (String::new(), to_json(item)))
 }

@@ -1,30 +1,28 @@
 //! A fight as users write it, and compiling it for the battle.
 
-pub mod compile;
+mod compile;
 pub mod creatures;
 pub mod defaults;
+pub mod error;
 mod fight;
 mod levels;
-pub mod levers;
 pub mod library;
 pub mod model;
 mod named_actions;
 mod numbers;
 mod prepare;
-pub mod problem;
 pub mod revision;
 mod roster;
 pub mod series;
 pub mod setting;
-pub mod shapes;
 mod targeting;
 #[cfg(test)]
 mod tests;
-pub mod translation;
+pub mod tweaks;
 pub mod warnings;
 
-pub use creatures::foes;
-pub use fight::Fight;
+pub use creatures::opponents;
+pub use fight::{PreparedFight, UpcomingFight};
 pub use model::Scenario;
-pub use prepare::those_met;
-pub use roster::{MOST_COMBATANTS, PARTY, without_number};
+pub use prepare::describe_opponents;
+pub use roster::{MAX_COMBATANTS, PARTY, TOO_MANY_COMBATANTS, split_number};

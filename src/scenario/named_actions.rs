@@ -2,34 +2,35 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use super::error::{ErrorKind, FieldPath, Result};
 use super::levels::move_level_to_stats;
 use super::model::{
-    Action, BASIC_ACTION, CombatantDef, Scenario, is_same_name, look_up, overlay, written,
+    Action, BASIC_ACTION, CombatantDef, OneOrMany, Scenario, is_same_name, look_up, overlay,
+    to_json,
 };
-use super::problem::{Fault, Field, Result};
 use super::roster::combatant_field;
-use super::shapes::Several;
 
 pub const MAX_ACTIONS: usize = 100;
-pub const TOO_MANY_ACTIONS: Fault = Fault::Limit("100 actions for a combatant");
+pub const TOO_MANY_ACTIONS: ErrorKind = ErrorKind::Limit("100 actions for a combatant");
 const MAX_DEFINITIONS: usize = 2_000;
 /// In characters. A few lines that refer to each other can expand to more than fits in memory.
 pub const MAX_EXPANDED_SIZE: usize = 4_000_000;
-pub const EXPANSION_TOO_LARGE: Fault =
-    Fault::Limit("4,000,000 characters in what is named, once that is written out for everyone");
+pub const EXPANSION_TOO_LARGE: ErrorKind = ErrorKind::Limit(
+    "4,000,000 characters in what is named, once that is written out for everyone",
+);
 
-pub type NamedActions = BTreeMap<String, Several<Action>>;
+pub type NamedActions = BTreeMap<String, OneOrMany<Action>>;
 
 impl Scenario {
     /// Expands the actions of all combatants and conditions.
-    pub fn write_out_actions(&mut self) -> Result<()> {
+    pub fn expand_actions(&mut self) -> Result<()> {
         validate_names(&self.formulas, "formulas")?;
         validate_names(&self.actions, "actions")?;
         validate_names(&self.conditions, "conditions")?;
         let mut size = 0;
-        let mut add_size = |actions: &Several<Action>, field: &Field| {
-            size += written(actions).to_string().len();
-            if size > MAX_EXPANDED_SIZE { field.fails(EXPANSION_TOO_LARGE) } else { Ok(()) }
+        let mut add_size = |actions: &OneOrMany<Action>, field: &FieldPath| {
+            size += to_json(actions).to_string().len();
+            if size > MAX_EXPANDED_SIZE { field.fail(EXPANSION_TOO_LARGE) } else { Ok(()) }
         };
         self.for_each_roster(|Self { combatants, actions, .. }| {
             for (index, def) in combatants.iter_mut().enumerate() {
@@ -45,7 +46,7 @@ impl Scenario {
         })?;
         for (name, condition) in &mut self.conditions {
             if has_references(&condition.actions) {
-                let field = Field::root("conditions").key(name).key("actions");
+                let field = FieldPath::root("conditions").key(name).key("actions");
                 condition.actions = expand_list(&condition.actions, &self.actions, &field)?;
                 add_size(&condition.actions, &field)?;
             }
@@ -55,12 +56,13 @@ impl Scenario {
 }
 
 fn validate_names<T>(named: &BTreeMap<String, T>, table: &str) -> Result<()> {
-    let (field, mut seen) = (Field::root(table), HashSet::new());
+    let (field, mut seen) = (FieldPath::root(table), HashSet::new());
     if named.len() > MAX_DEFINITIONS {
-        return field.fails(Fault::Limit("2,000 each of named formulas, actions and conditions"));
+        return field
+            .fail(ErrorKind::Limit("2,000 each of named formulas, actions and conditions"));
     }
     match named.keys().find(|name| !seen.insert(name.trim().to_lowercase())) {
-        Some(name) => field.key(name).fails(Fault::Duplicate(name.clone())),
+        Some(name) => field.key(name).fail(ErrorKind::Duplicate(name.clone())),
         None => Ok(()),
     }
 }
@@ -73,22 +75,22 @@ fn has_references(actions: &[Action]) -> bool {
 pub fn expand_combatant_actions(
     def: &mut CombatantDef,
     named: &NamedActions,
-    field: &Field,
+    field: &FieldPath,
 ) -> Result<()> {
     def.actions = expand_list(&def.actions, named, &field.key("actions"))?;
     for name in std::mem::take(&mut def.without).iter() {
-        remove_ability(def, name).map_err(|kind| field.key("without").has(kind))?;
+        remove_ability(def, name).map_err(|kind| field.key("without").error(kind))?;
     }
     let more = std::mem::take(&mut def.more_actions);
     let more = expand_list(&more, named, &field.key("more_actions"))?;
     if !more.is_empty() {
-        def.actions = Several::List([&more[..], &def.actions[..]].concat());
+        def.actions = OneOrMany::List([&more[..], &def.actions[..]].concat());
     }
     Ok(())
 }
 
 /// Removes every action, rider and trait of this name.
-fn remove_ability(def: &mut CombatantDef, name: &str) -> Result<(), Fault> {
+fn remove_ability(def: &mut CombatantDef, name: &str) -> Result<(), ErrorKind> {
     let mut known = Vec::new();
     let mut keep = |ability: Option<&String>| {
         known.extend(ability.cloned());
@@ -110,23 +112,23 @@ fn remove_ability(def: &mut CombatantDef, name: &str) -> Result<(), Fault> {
         def.attacks = Some((&0).into());
         return Ok(());
     }
-    Err(Fault::unknown("action or trait", name, known.iter()))
+    Err(ErrorKind::unknown("action or trait", name, known.iter()))
 }
 
 fn expand_list(
-    actions: &Several<Action>,
+    actions: &OneOrMany<Action>,
     named: &NamedActions,
-    field: &Field,
-) -> Result<Several<Action>> {
+    field: &FieldPath,
+) -> Result<OneOrMany<Action>> {
     if !has_references(actions) {
         return Ok(actions.clone());
     }
     let mut expanded = Vec::new();
     for (index, action) in actions.iter().enumerate() {
         let result = expand_action(action, named, &mut Vec::new(), &mut expanded);
-        result.map_err(|kind| field.item(index, None).has(kind))?;
+        result.map_err(|kind| field.item(index, None).error(kind))?;
     }
-    Ok(Several::List(expanded))
+    Ok(OneOrMany::List(expanded))
 }
 
 /// Appends what `action` stands for. If it names a list, the first action gets the list's name and
@@ -136,7 +138,7 @@ fn expand_action<'a>(
     named: &'a NamedActions,
     path: &mut Vec<&'a str>,
     expanded: &mut Vec<Action>,
-) -> Result<(), Fault> {
+) -> Result<(), ErrorKind> {
     if expanded.len() > MAX_ACTIONS || path.len() > MAX_ACTIONS {
         return Err(TOO_MANY_ACTIONS);
     }
@@ -145,11 +147,11 @@ fn expand_action<'a>(
         return Ok(());
     };
     let (name, list) =
-        look_up(named, from).ok_or_else(|| Fault::unknown("action", from, named.keys()))?;
+        look_up(named, from).ok_or_else(|| ErrorKind::unknown("action", from, named.keys()))?;
     let is_cycle = path.contains(&name.as_str());
     path.push(name);
     if is_cycle {
-        return Err(Fault::Loop(path.join(" -> ")));
+        return Err(ErrorKind::ReferenceCycle(path.join(" -> ")));
     }
     let start = expanded.len();
     list.iter().try_for_each(|item| expand_action(item, named, path, expanded))?;
@@ -162,7 +164,7 @@ fn expand_action<'a>(
         }
     }
     let Some(first) = expanded.get_mut(start) else {
-        return Err(Fault::Invalid("that list of actions is empty; put one in it"));
+        return Err(ErrorKind::Invalid("that list of actions is empty; put one in it"));
     };
     if list[0].name.is_empty() {
         first.name.clone_from(name);

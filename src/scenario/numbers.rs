@@ -1,29 +1,30 @@
 //! Parses values that must be constants, with no dice or names.
 
-use super::problem::{Fault, Field, Result};
-use super::shapes::Amount;
+use super::error::{ErrorKind, FieldPath, Result};
+use super::model::Amount;
 use crate::dice::Percent;
 use crate::dice::formula::{Formula, saturate};
 use crate::dice::notation::{Name, NotationError, parse_decimal, parse_number};
 
 pub type Parser = fn(&str) -> Result<Formula<Name>, NotationError>;
 
-pub fn parse(amount: &Amount, parser: Parser, field: &Field) -> Result<Formula<Name>> {
-    parser(&amount.0).map_err(|error| field.has(Fault::Notation { text: amount.0.clone(), error }))
+pub fn parse(amount: &Amount, parser: Parser, field: &FieldPath) -> Result<Formula<Name>> {
+    parser(&amount.0)
+        .map_err(|error| field.error(ErrorKind::Notation { text: amount.0.clone(), error }))
 }
 
-fn constant(amount: &Amount, parser: Parser, field: &Field) -> Result<i64> {
+fn constant(amount: &Amount, parser: Parser, field: &FieldPath) -> Result<i64> {
     match parse(amount, parser, field)? {
         Formula::Number(number) => Ok(number),
         _ => field.must_be("a plain number, with no dice or names"),
     }
 }
 
-pub fn constant_integer(amount: &Amount, field: &Field) -> Result<i64> {
+pub fn constant_integer(amount: &Amount, field: &FieldPath) -> Result<i64> {
     constant(amount, parse_number, field)
 }
 
-pub fn constant_percent(amount: &Amount, field: &Field) -> Result<Percent> {
+pub fn constant_percent(amount: &Amount, field: &FieldPath) -> Result<Percent> {
     constant(amount, parse_percent, field).map(|number| Percent(saturate(number)))
 }
 

@@ -6,18 +6,18 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::compile::{compile_single, merge_words};
-use super::fight::{Ahead, Fight};
+use super::error::{ErrorKind, FieldPath, PathSegment, Result, ScenarioError};
+use super::fight::{PreparedFight, UpcomingFight};
 use super::model::{CombatantDef, Encounter, Scenario, is_same_name};
-use super::problem::{Fault, Field, Key, Problem, Result};
-use super::roster::{MOST_COMBATANTS, combatant_field, validate_name, without_number};
+use super::roster::{MAX_COMBATANTS, combatant_field, split_number, validate_name};
 use super::series::{MAX_FIGHTS, TOO_MANY_FIGHTS, fight_field};
 use crate::battle::compiled::{Arrival, SeriesInfo, Symbols};
 use crate::battle::{CompiledScenario, Pause};
 use crate::terms::Rest;
 
-const MAX_DEFINITIONS_IN_SERIES: usize = 10 * MOST_COMBATANTS;
+const MAX_DEFINITIONS_IN_SERIES: usize = 10 * MAX_COMBATANTS;
 
-impl Fight {
+impl PreparedFight {
     pub fn compile(scenario: Scenario) -> Result<Self> {
         prepare(scenario, Symbols::default(), false)
     }
@@ -28,7 +28,7 @@ impl Fight {
     }
 
     /// Makes sure that the fight has ids for `words`, even if its scenario does not mention them.
-    pub fn knowing(fight: Arc<Self>, words: Symbols) -> Result<Arc<Self>> {
+    pub fn with_words(fight: Arc<Self>, words: Symbols) -> Result<Arc<Self>> {
         match merge_words(&fight.compiled.symbols, words)? {
             Some(words) => {
                 Ok(prepare(fight.scenario.clone(), words, fight.compiled.refereed)?.into())
@@ -39,18 +39,18 @@ impl Fight {
 }
 
 /// `words` keep their ids.
-pub fn prepare(mut scenario: Scenario, words: Symbols, refereed: bool) -> Result<Fight> {
+pub fn prepare(mut scenario: Scenario, words: Symbols, refereed: bool) -> Result<PreparedFight> {
     if scenario.fights.is_empty() {
         return compile_single(scenario, words, refereed);
     }
-    scenario.settle_teams();
+    scenario.assign_default_teams();
     let is_under_way = scenario.fights[0].number.is_some();
     validate_series(&scenario, refereed || is_under_way)?;
-    scenario.write_out_actions()?;
+    scenario.expand_actions()?;
     let fights = std::mem::take(&mut scenario.fights);
     let mut first = compile_fight(scenario, &fights, 0, words, refereed)?;
     for index in 1..fights.len() {
-        let last = first.ahead.last().map_or(&first, |next| &next.fight);
+        let last = first.upcoming.last().map_or(&first, |next| &next.fight);
         let party = party_after(&last.scenario);
         let party_size = party.combatants.len();
         let fight = compile_fight(party, &fights, index, Symbols::default(), refereed)?;
@@ -60,7 +60,7 @@ pub fn prepare(mut scenario: Scenario, words: Symbols, refereed: bool) -> Result
             number: None,
             ..fight.scenario.fights[0].clone()
         });
-        first.ahead.push(Arc::new(Ahead { pause, fight }));
+        first.upcoming.push(Arc::new(UpcomingFight { pause, fight }));
     }
     Ok(first)
 }
@@ -69,9 +69,9 @@ pub fn prepare(mut scenario: Scenario, words: Symbols, refereed: bool) -> Result
 fn validate_series(scenario: &Scenario, is_lenient: bool) -> Result<()> {
     let Scenario { combatants, fights, .. } = scenario;
     if fights.len() > MAX_FIGHTS {
-        return Field::root("fights").fails(TOO_MANY_FIGHTS);
-    } else if scenario.everyone().count() > MAX_DEFINITIONS_IN_SERIES {
-        return Field::root("fights").fails(Fault::Limit("10,000 entries in a series"));
+        return FieldPath::root("fights").fail(TOO_MANY_FIGHTS);
+    } else if scenario.all_combatants().count() > MAX_DEFINITIONS_IN_SERIES {
+        return FieldPath::root("fights").fail(ErrorKind::Limit("10,000 entries in a series"));
     }
     for (index, fight) in fights.iter().enumerate() {
         let field = fight_field(index, fight);
@@ -92,10 +92,10 @@ fn validate_series(scenario: &Scenario, is_lenient: bool) -> Result<()> {
         return Ok(());
     }
     if combatants.iter().all(CombatantDef::stays) {
-        return Field::root("combatants")
+        return FieldPath::root("combatants")
             .invalid("nobody goes through these fights; add [[combatants]], or give --party");
     }
-    let party = scenario.travellers_team();
+    let party = scenario.party_team();
     let is_outsider = |def: &CombatantDef| {
         !def.stays() && def.team.as_ref().is_some_and(|team| !is_same_name(team, party))
     };
@@ -124,7 +124,7 @@ fn compile_fight(
     index: usize,
     words: Symbols,
     refereed: bool,
-) -> Result<Fight> {
+) -> Result<PreparedFight> {
     let Encounter { name, rest, combatants, max_turns, .. } = &fights[index];
     let field = fight_field(index, &fights[index]);
     let party_size = scenario.combatants.len();
@@ -135,8 +135,8 @@ fn compile_fight(
     scenario.rules.max_turns = max_turns.clone().or(series_limit.clone());
     let mut fight =
         compile_single(scenario, words, refereed).map_err(|error| match error.field.0.last() {
-            Some(Key::Name(key)) if key == "max_turns" && max_turns.is_some() => {
-                Problem { field: field.key(key), ..error }
+            Some(PathSegment::Name(key)) if key == "max_turns" && max_turns.is_some() => {
+                ScenarioError { field: field.key(key), ..error }
             }
             _ => error.relocate_to_fight(&field, party_size),
         })?;
@@ -148,7 +148,7 @@ fn compile_fight(
     compiled.series = Some(SeriesInfo {
         number,
         last: first + fights.len() as u32 - 1,
-        name: name.clone().unwrap_or_else(|| those_met(compiled, str::to_owned)),
+        name: name.clone().unwrap_or_else(|| describe_opponents(compiled, str::to_owned)),
         rest: *rest,
         fights_left: until_a_long_rest.count() as u32,
         travellers: team.unwrap_or_default(),
@@ -162,7 +162,10 @@ fn compile_fight(
 }
 
 /// Lists a fight's opponents, as in "4 Goblin, Ogre".
-pub fn those_met(compiled: &CompiledScenario, display_name: impl Fn(&str) -> String) -> String {
+pub fn describe_opponents(
+    compiled: &CompiledScenario,
+    display_name: impl Fn(&str) -> String,
+) -> String {
     let mut counts = IndexMap::<_, usize>::new();
     let party = compiled.travellers().next().map(|id| compiled.base_state.combatant(id).team);
     for id in compiled.base_state.ids() {
@@ -170,7 +173,7 @@ pub fn those_met(compiled: &CompiledScenario, display_name: impl Fn(&str) -> Str
         let is_an_enemy =
             Some(compiled.base_state.combatant(id).team) != party && !compiled.refereed;
         if (!member.travels || is_an_enemy) && member.template.arrives != Arrival::Summoned {
-            let stem = Some(without_number(name).0).filter(|stem| !stem.is_empty());
+            let stem = Some(split_number(name).0).filter(|stem| !stem.is_empty());
             *counts.entry(stem.unwrap_or(name)).or_default() += 1;
         }
     }

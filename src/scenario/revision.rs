@@ -2,17 +2,17 @@
 
 use std::collections::HashSet;
 
-use super::fight::Fight;
+use super::error::{PathSegment, ScenarioError};
+use super::fight::PreparedFight;
 use super::model::{Effect, Scenario, look_up};
 use super::prepare::prepare;
-use super::problem::{Key, Problem};
-use super::setting::{Among, ChangedValue, Setting, SettingError};
+use super::setting::{ChangedValue, FightScope, Setting, SettingError};
 use crate::battle::carry_over::Override;
 use crate::terms::CombatantId;
 
 /// An editable copy of a fight's scenario, with the values that were set in it.
 pub struct Revision<'a> {
-    old: &'a Fight,
+    old: &'a PreparedFight,
     pub scenario: Scenario,
     changed: Vec<ChangedValue>,
 }
@@ -22,7 +22,7 @@ pub enum RevisionError {
     #[error(transparent)]
     Setting(#[from] SettingError),
     #[error(transparent)]
-    Scenario(#[from] Problem),
+    Scenario(#[from] ScenarioError),
     #[error(
         "it cannot change who is in a battle that is under way; set it on the scenario, or use `add` and `remove` in play"
     )]
@@ -36,13 +36,14 @@ pub enum RevisionError {
 }
 
 impl<'a> Revision<'a> {
-    pub fn of(old: &'a Fight) -> Self {
+    pub fn new(old: &'a PreparedFight) -> Self {
         Self { old, scenario: old.scenario.clone(), changed: Vec::new() }
     }
 
-    pub fn set(&mut self, setting: &Setting, scope: Among) -> Result<(), RevisionError> {
+    pub fn set(&mut self, setting: &Setting, scope: FightScope) -> Result<(), RevisionError> {
         let changed = setting.apply_in(&mut self.scenario, scope)?;
-        let starting_keys = ["effect", "traits", "scenery"].map(|key| Key::Name(key.into()));
+        let starting_keys =
+            ["effect", "traits", "scenery"].map(|key| PathSegment::Name(key.into()));
         let mut keys = changed.iter().filter_map(|value| value.field.0.first());
         if keys.any(|key| starting_keys.contains(key)) {
             return Err(RevisionError::StartingEffect);
@@ -52,14 +53,14 @@ impl<'a> Revision<'a> {
     }
 
     /// Returns the changed fight, in which no id has changed, and the values to update.
-    pub fn compile(self) -> Result<(Fight, Vec<Override>), RevisionError> {
+    pub fn compile(self) -> Result<(PreparedFight, Vec<Override>), RevisionError> {
         let old = &self.old.compiled;
         let fight = prepare(self.scenario, old.symbols.clone(), old.refereed)?;
         if !fight.compiled.names.starts_with(&old.names) {
             return Err(RevisionError::Roster);
         }
-        let level = |fight: &Fight, id| {
-            fight.entry(id).max_level.as_ref().and(fight.entry(id).level().cloned())
+        let level = |fight: &PreparedFight, id| {
+            fight.definition(id).max_level.as_ref().and(fight.definition(id).level().cloned())
         };
         if old.base_state.ids().any(|id| level(self.old, id) != level(&fight, id)) {
             return Err(RevisionError::Level);
@@ -73,12 +74,12 @@ impl<'a> Revision<'a> {
 }
 
 /// Each trait, with the parts of the condition that it names.
-fn traits_of(fight: &Fight, id: CombatantId) -> Vec<(&Effect, &[Effect])> {
+fn traits_of(fight: &PreparedFight, id: CombatantId) -> Vec<(&Effect, &[Effect])> {
     let parts = |effect: &Effect| {
         Some(&look_up(&fight.scenario.conditions, effect.condition.as_ref()?)?.1.effect[..])
     };
     fight
-        .entry(id)
+        .definition(id)
         .traits
         .iter()
         .map(|effect| (effect, parts(effect).unwrap_or_default()))
@@ -86,7 +87,7 @@ fn traits_of(fight: &Fight, id: CombatantId) -> Vec<(&Effect, &[Effect])> {
 }
 
 /// The starting values at or under the path that was set.
-fn renewals(fight: &Fight, changed: &ChangedValue) -> Vec<Override> {
+fn renewals(fight: &PreparedFight, changed: &ChangedValue) -> Vec<Override> {
     let members: HashSet<_> = changed.members.iter().collect();
     let is_member = |index: &usize| members.contains(&fight.compiled.names[*index]);
     let mut renewals = Vec::new();

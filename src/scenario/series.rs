@@ -1,20 +1,19 @@
 //! A series of fights as it is written: its notation, its rosters and its teams.
 
-pub use super::fight::Ahead;
+use super::error::{ErrorKind, FieldPath, Result};
 use super::model::{Encounter, Scenario, is_same_name};
-use super::problem::{Fault, Field, Result};
 use super::roster::PARTY;
 use crate::terms::Rest;
 
 pub const MAX_FIGHTS: usize = 100;
-pub const TOO_MANY_FIGHTS: Fault = Fault::Limit("100 fights in a series");
+pub const TOO_MANY_FIGHTS: ErrorKind = ErrorKind::Limit("100 fights in a series");
 
-pub fn fight_field(index: usize, fight: &Encounter) -> Field {
-    Field::root("fights").item(index, fight.name.as_deref())
+pub fn fight_field(index: usize, fight: &Encounter) -> FieldPath {
+    FieldPath::root("fights").item(index, fight.name.as_deref())
 }
 
 /// Parses "short rest" or "long rest", in English or Russian.
-pub fn rest_named(text: &str) -> Option<Rest> {
+pub fn parse_rest(text: &str) -> Option<Rest> {
     let text = text.to_lowercase();
     match text.split([' ', '-', '_']).filter(|word| !word.is_empty()).collect::<Vec<_>>()[..] {
         ["short", "rest"] | ["rest", "short"] | ["короткий", "отдых"] => {
@@ -28,13 +27,13 @@ pub fn rest_named(text: &str) -> Option<Rest> {
 }
 
 /// Parses "4 Goblin; short rest; Troll" into fights, whose `vs` is still text.
-pub fn fights_in(text: &str) -> Result<Vec<Encounter>, Fault> {
+pub fn parse_fights(text: &str) -> Result<Vec<Encounter>, ErrorKind> {
     let (mut fights, mut rest) = (Vec::new(), None);
     for piece in text.split(';').map(str::trim).filter(|piece| !piece.is_empty()) {
-        match rest_named(piece) {
+        match parse_rest(piece) {
             Some(more) => rest = rest.max(Some(more)),
             None if is_same_name(piece, "rest") => {
-                return Err(Fault::Invalid("say which rest it is: short rest, or long rest"));
+                return Err(ErrorKind::Invalid("say which rest it is: short rest, or long rest"));
             }
             None if fights.len() == MAX_FIGHTS => return Err(TOO_MANY_FIGHTS),
             None => fights.push(Encounter {
@@ -45,32 +44,32 @@ pub fn fights_in(text: &str) -> Result<Vec<Encounter>, Fault> {
         }
     }
     match rest {
-        Some(_) => {
-            Err(Fault::Invalid("a rest comes before a fight; put one after it, or leave it out"))
-        }
-        None if fights.is_empty() => Err(Fault::Missing("--vs \"2 Ogre, 4 Goblin\"")),
+        Some(_) => Err(ErrorKind::Invalid(
+            "a rest comes before a fight; put one after it, or leave it out",
+        )),
+        None if fights.is_empty() => Err(ErrorKind::Missing("--vs \"2 Ogre, 4 Goblin\"")),
         None => Ok(fights),
     }
 }
 
 impl Scenario {
     /// The team of the combatants that go from fight to fight.
-    pub fn travellers_team(&self) -> &str {
+    pub fn party_team(&self) -> &str {
         let mut party = self.combatants.iter().filter(|def| !def.stays());
         party.find_map(|def| def.team.as_deref()).unwrap_or(PARTY)
     }
 
     /// Teams are optional in a series, where the party always meets opponents.
-    pub fn settle_teams(&mut self) {
+    pub fn assign_default_teams(&mut self) {
         if self.fights.is_empty() {
             return;
         }
-        let party = self.travellers_team().to_owned();
+        let party = self.party_team().to_owned();
         for def in &mut self.combatants {
             def.team.get_or_insert(party.clone());
         }
         for def in self.fights.iter_mut().flat_map(|fight| &mut fight.combatants) {
-            def.team.get_or_insert(team_against(&party).into());
+            def.team.get_or_insert(opposing_team(&party).into());
         }
     }
 
@@ -81,7 +80,7 @@ impl Scenario {
         mut change: impl FnMut(&mut Self) -> Result<()>,
     ) -> Result<()> {
         if self.fights.len() > MAX_FIGHTS {
-            return Field::root("fights").fails(TOO_MANY_FIGHTS);
+            return FieldPath::root("fights").fail(TOO_MANY_FIGHTS);
         }
         change(self)?;
         for index in 0..self.fights.len() {
@@ -95,6 +94,6 @@ impl Scenario {
     }
 }
 
-pub fn team_against(party: &str) -> &'static str {
+pub fn opposing_team(party: &str) -> &'static str {
     if is_same_name(party, "monsters") { "enemies" } else { "monsters" }
 }

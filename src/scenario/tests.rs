@@ -1,7 +1,7 @@
 //! Tests of compiling, defaults, warnings and settings.
 
-use super::model::written;
-use super::problem::Fault;
+use super::error::ErrorKind;
+use super::model::to_json;
 use super::setting::Setting;
 use super::warnings::{Warning, warnings};
 use super::*;
@@ -44,18 +44,23 @@ fn errors_name_the_field_and_the_fix() {
             "inside each strike",
         ),
     ] {
-        let error =
-            Fight::compile(sketch("", &[&format!("A x {keys}"), "B y stats = { luck = 1 }"]))
-                .unwrap_err();
+        let error = PreparedFight::compile(sketch(
+            "",
+            &[&format!("A x {keys}"), "B y stats = { luck = 1 }"],
+        ))
+        .unwrap_err();
         assert!(error.to_string().contains(message), "{keys}: {error}");
     }
 }
 
 #[test]
 fn an_empty_roster_and_duplicate_names_are_typed_errors() {
-    assert_eq!(Fight::compile(Scenario::default()).unwrap_err().fault, Fault::EmptyRoster);
-    let twice = Fight::compile(sketch("", &["A x", "A y"]));
-    assert_eq!(twice.unwrap_err().fault, Fault::DuplicateCombatant("A".into()));
+    assert_eq!(
+        PreparedFight::compile(Scenario::default()).unwrap_err().kind,
+        ErrorKind::EmptyRoster
+    );
+    let twice = PreparedFight::compile(sketch("", &["A x", "A y"]));
+    assert_eq!(twice.unwrap_err().kind, ErrorKind::DuplicateCombatant("A".into()));
 }
 
 #[test]
@@ -63,12 +68,13 @@ fn filling_in_the_defaults_again_changes_nothing() {
     for name in built_in::names() {
         let Source::Scenario(draft) = Source::built_in(name).unwrap() else { panic!("{name}") };
         let mut scenario = draft.scenario.clone();
-        let ours = crate::import::Bestiary::built_in().unwrap().whole().creatures;
-        let mut bestiary = (*draft.creatures_with(ours.into())).clone();
-        bestiary.take_names_from(crate::files::library::d20());
-        super::creatures::take_from(&bestiary, &mut scenario).unwrap();
-        let once = Fight::compile(scenario).unwrap().scenario;
-        let again = Fight::compile(serde_json::from_value(written(&once)).unwrap()).unwrap();
+        let ours = crate::files::bestiary::Bestiary::built_in().unwrap().convert_all().creatures;
+        let mut bestiary = (*draft.merge_creatures_into(ours.into())).clone();
+        bestiary.import_definitions(crate::files::library::d20());
+        super::creatures::resolve_creatures(&bestiary, &mut scenario).unwrap();
+        let once = PreparedFight::compile(scenario).unwrap().scenario;
+        let again =
+            PreparedFight::compile(serde_json::from_value(to_json(&once)).unwrap()).unwrap();
         assert_eq!(again.scenario, once, "{name}");
         assert_eq!(warnings(&again), [], "{name}");
     }
@@ -111,12 +117,12 @@ fn unusable_actions_and_typos_get_warnings() {
         ]),
         [
             Warning::Unaffordable { owner: name("A"), action: name("S"), stat: name("mp") },
-            Warning::TargetLacks { owner: name("B"), stat: name("mp") }
+            Warning::TargetLacksStat { owner: name("B"), stat: name("mp") }
         ]
     );
     assert_eq!(
         of(&["A x damage = 1, type = 'fire'", "B y damage = 1, resist = ['fier', 'acid']"]),
-        [Warning::Stray { word: name("fier"), near: Some(name("fire")) }]
+        [Warning::UnknownWord { word: name("fier"), near: Some(name("fire")) }]
     );
 }
 
@@ -131,18 +137,18 @@ fn self_defeating_actions_and_harmless_teams_get_warnings() {
     let (owner, action) = (|| String::from("A"), || String::from("S"));
     assert_eq!(
         of("damage = 1, heal = 1"),
-        [Warning::HealsWhomItHurts { owner: owner(), action: action() }]
+        [Warning::HealsDamagedTarget { owner: owner(), action: action() }]
     );
     assert_eq!(
         of("damage = 1, cost = 0"),
-        [Warning::Timeless { owner: owner(), action: action() }]
+        [Warning::ZeroTimeCost { owner: owner(), action: action() }]
     );
     let modifier =
         |amount| format!("effect = {{ kind = 'modify', stat = 'armor', amount = '{amount}' }}");
     for (amount, at_enemies) in [("0 - power", false), ("9 - turn", false), ("-2 + power", true)] {
         assert_eq!(
             of(&modifier(amount)),
-            [Warning::DoubtfulAim { owner: owner(), action: action(), at_enemies }]
+            [Warning::DoubtfulTarget { owner: owner(), action: action(), at_enemies }]
         );
         assert_eq!(of(&format!("target = 'self', {}", modifier(amount))), []);
     }
@@ -166,7 +172,7 @@ fn an_unused_attack_key_and_a_misspelled_short_team_name_get_warnings() {
     let found = warnings(&roster("", &rows));
     assert!(matches!(
         found[..],
-        [Warning::IdleKey { key: "to_hit", .. }, Warning::StrayTeam { .. }]
+        [Warning::UnusedAttackKey { key: "to_hit", .. }, Warning::MisspelledTeam { .. }]
     ));
 }
 
@@ -176,7 +182,7 @@ fn set_reaches_any_value() {
         let mut party = scenario(built_in::find("party").unwrap());
         text.parse::<Setting>()
             .and_then(|setting| setting.apply(&mut party))
-            .map(|_| written(&party))
+            .map(|_| to_json(&party))
             .map_err(|error| error.to_string())
     };
     for (text, pointer, value) in [

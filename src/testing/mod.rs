@@ -4,7 +4,7 @@ pub mod scenarios;
 
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::scenario::{Fight, Scenario};
+use crate::scenario::{PreparedFight, Scenario};
 
 pub fn seeded_cases(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(42), failure_persistence: None, ..Config::default() }
@@ -36,6 +36,6 @@ pub fn sketch(rules: &str, rows: &[&str]) -> Scenario {
 }
 
 #[track_caller]
-pub fn roster(rules: &str, rows: &[&str]) -> Fight {
-    Fight::compile(sketch(rules, rows)).unwrap()
+pub fn roster(rules: &str, rows: &[&str]) -> PreparedFight {
+    PreparedFight::compile(sketch(rules, rows)).unwrap()
 }

@@ -5,7 +5,7 @@ use proptest::sample::{select, subsequence};
 
 use super::{scenario, sketch};
 use crate::scenario::model::{CombatantDef, Encounter};
-use crate::scenario::{Fight, Scenario};
+use crate::scenario::{PreparedFight, Scenario};
 use crate::terms::Rest;
 
 /// Every kind of action, each once.
@@ -159,7 +159,7 @@ fn fighter(
 }
 
 /// With `pets`, it is a fight in which things answer, and those keys are for whom it can summon.
-fn assembled(rules: &str, teams: usize, fighters: &[String], pets: Option<&str>) -> Fight {
+fn assembled(rules: &str, teams: usize, fighters: &[String], pets: Option<&str>) -> PreparedFight {
     let refill = if pets.is_some() { ", refill = { reaction = 1 }" } else { "" };
     let rows = fighters
         .iter()
@@ -169,20 +169,23 @@ fn assembled(rules: &str, teams: usize, fighters: &[String], pets: Option<&str>)
         rows.chain(pets.map(|keys| format!("Pet t0 arrives = 'summoned', {keys}"))).collect();
     let sketch = sketch(rules, &rows.iter().map(String::as_str).collect::<Vec<_>>());
     let named = scenario(if pets.is_some() { LIVELY_NAMES } else { "" });
-    Fight::compile(Scenario { rules: sketch.rules, combatants: sketch.combatants, ..named })
+    PreparedFight::compile(Scenario { rules: sketch.rules, combatants: sketch.combatants, ..named })
         .unwrap()
 }
 
 /// Two in three of them are lively.
-pub fn any_fight(orders: &'static [&'static str]) -> impl Strategy<Value = Fight> {
+pub fn any_fight(orders: &'static [&'static str]) -> impl Strategy<Value = PreparedFight> {
     prop_oneof![1 => fight_of(orders, false), 2 => fight_of(orders, true)]
 }
 
-pub fn quiet_fight(orders: &'static [&'static str]) -> impl Strategy<Value = Fight> {
+pub fn quiet_fight(orders: &'static [&'static str]) -> impl Strategy<Value = PreparedFight> {
     fight_of(orders, false)
 }
 
-fn fight_of(orders: &'static [&'static str], is_lively: bool) -> impl Strategy<Value = Fight> {
+fn fight_of(
+    orders: &'static [&'static str],
+    is_lively: bool,
+) -> impl Strategy<Value = PreparedFight> {
     let (mut actions, mut own) = (
         ACTIONS.to_vec(),
         vec![
@@ -211,7 +214,7 @@ fn fight_of(orders: &'static [&'static str], is_lively: bool) -> impl Strategy<V
     )
 }
 
-pub fn small_fight(orders: &'static [&'static str]) -> impl Strategy<Value = Fight> {
+pub fn small_fight(orders: &'static [&'static str]) -> impl Strategy<Value = PreparedFight> {
     let own = vec![
         "health = 'd2+2', initiative = 'd2 * 100', damage = 'd2', to_hit = 2",
         "health = 4, initiative = 100, damage = 2, hit_chance = 70, target = 'random'",
@@ -229,11 +232,11 @@ pub fn small_fight(orders: &'static [&'static str]) -> impl Strategy<Value = Fig
 }
 
 /// Its first team meets the others once for each of these pauses.
-pub fn as_a_series(fight: &Fight, pauses: &[Option<Rest>]) -> Fight {
+pub fn as_a_series(fight: &PreparedFight, pauses: &[Option<Rest>]) -> PreparedFight {
     let mut scenario = fight.scenario.clone();
     let is_met = |entry: &mut CombatantDef| entry.team.as_deref() != Some("t0");
     let met: Vec<_> = scenario.combatants.extract_if(.., is_met).collect();
     let encounter = |&rest| Encounter { rest, combatants: met.clone(), ..Encounter::default() };
     scenario.fights = pauses.iter().map(encounter).collect();
-    Fight::compile(scenario).unwrap()
+    PreparedFight::compile(scenario).unwrap()
 }

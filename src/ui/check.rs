@@ -6,20 +6,18 @@ use std::f64::consts::PI;
 use serde::Serialize;
 use serde_json::{Map, Value as Json, json};
 
-use super::jsonl::joined;
+use super::jsonl::merge_objects;
 use super::localizer::Localizer;
-use super::messages::say;
+use super::messages::tr;
 use super::sheet::{self, Sheet, comma_list, indent};
 use super::standings::fight_heading;
-use super::text::{Tone, escape};
-pub use super::unread::warning;
+use super::text::{Style, escape};
 use crate::battle::compiled::{Action, Attribute, TargetScope, Walk};
 use crate::battle::{Battle, CompiledScenario, Pair, State, View};
 use crate::dice::{Dice, FixedDice};
 use crate::event::NullSubscriber;
-use crate::scenario::model::{CombatantDef, look_up, written};
-use crate::scenario::shapes::Amount;
-use crate::scenario::{Fight, without_number};
+use crate::scenario::model::{Amount, CombatantDef, look_up, to_json};
+use crate::scenario::{PreparedFight, split_number};
 use crate::terms::{CombatantId, Length, StatId, word};
 use crate::turn_order::Scheme;
 
@@ -80,7 +78,7 @@ impl<'a> ScenarioReport<'a> {
     fn stats(&self, id: CombatantId) -> impl Iterator<Item = (&str, &Amount, Attribute)> {
         let fight = self.localizer.fight;
         let known = &fight.compiled.symbols.stats;
-        fight.entry(id).all_stats().filter_map(|(_, name, amount)| {
+        fight.definition(id).all_stats().filter_map(|(_, name, amount)| {
             let index = known.iter().position(|stat| stat == name).or_else(|| {
                 known.iter().position(|stat| stat.to_lowercase() == name.trim().to_lowercase())
             })?;
@@ -90,7 +88,7 @@ impl<'a> ScenarioReport<'a> {
 
     pub fn json(&self, warnings: &[String]) -> Json {
         let fight = self.localizer.fight;
-        let series = fight.and_later().filter_map(|fight| fight.compiled.series.as_ref());
+        let series = fight.and_upcoming().filter_map(|fight| fight.compiled.series.as_ref());
         let fights = series.map(|series| json!({"name": series.name, "rest": series.rest}));
         json!({
             "name": fight.scenario.name,
@@ -99,7 +97,7 @@ impl<'a> ScenarioReport<'a> {
             "fights": Vec::from_iter(fights),
             "combatants": Vec::from_iter(self.middle.ids().map(|id| self.combatant_json(id))),
             "warnings": warnings,
-            "scenario": written(&fight.scenario),
+            "scenario": to_json(&fight.scenario),
         })
     }
 
@@ -126,30 +124,30 @@ impl<'a> ScenarioReport<'a> {
             "initiative": combatant.initiative(),
             "stats": Map::from_iter(stats),
             "actions": Vec::from_iter(actions),
-            "notes": fight.entry(id).notes(),
+            "notes": fight.definition(id).notes(),
         })
     }
 
     pub fn lines(&self) -> Vec<String> {
         let (localizer, fight) = (self.localizer, self.localizer.fight);
-        let mut rules = written(&fight.scenario.rules);
+        let mut rules = to_json(&fight.scenario.rules);
         let reactions = rules.as_object_mut().and_then(|rules| rules.shift_remove("reactions"));
-        let mut lines = vec![Tone::Strong.on(localizer.title()), self.format_keys(&rules)];
+        let mut lines = vec![Style::Bold.paint(localizer.title()), self.format_keys(&rules)];
         for (reaction, strike) in reactions.iter().filter_map(Json::as_object).flatten() {
             lines.push(format!("  {reaction}: {}", self.format_keys(strike)));
         }
         lines.extend(self.named_definitions());
-        lines.extend(self.combatants(|id| !fight.entry(id).stays()));
+        lines.extend(self.combatants(|id| !fight.definition(id).stays()));
         let mut shown = Vec::new();
-        for localizer in localizer.and_later().filter(|_| fight.compiled.series.is_some()) {
+        for localizer in localizer.with_later_fights().filter(|_| fight.compiled.series.is_some()) {
             let rest = localizer.fight.compiled.series.as_ref().and_then(|series| series.rest);
-            let rest = rest.map(|rest| say!(localizer, &format!("{}-rest", word(rest))));
+            let rest = rest.map(|rest| tr!(localizer, &format!("{}-rest", word(rest))));
             for heading in rest.into_iter().chain(fight_heading(localizer)) {
-                lines.extend([String::new(), Tone::Strong.on(heading)]);
+                lines.extend([String::new(), Style::Bold.paint(heading)]);
             }
             // A combatant that appears in several fights is shown only for the first.
             let is_new = |id| {
-                let def = CombatantDef { count: None, ..localizer.fight.entry(id).clone() };
+                let def = CombatantDef { count: None, ..localizer.fight.definition(id).clone() };
                 let is_new = def.stays() && !shown.contains(&def);
                 shown.extend(is_new.then_some(def));
                 is_new
@@ -171,7 +169,7 @@ impl<'a> ScenarioReport<'a> {
 
     /// The named formulas and conditions used by the combatants that are shown as raw keys.
     fn named_definitions(&self) -> Vec<String> {
-        let Fight { scenario, compiled, .. } = self.localizer.fight;
+        let PreparedFight { scenario, compiled, .. } = self.localizer.fight;
         let templates = scenario.combatants.iter().zip(&compiled.templates);
         let (defs, templates): (Vec<_>, Vec<_>) =
             templates.filter(|(def, _)| def.sheet.is_empty()).unzip();
@@ -183,13 +181,13 @@ impl<'a> ScenarioReport<'a> {
             .collect();
         let conditions: Vec<_> =
             used.iter().filter_map(|name| look_up(&scenario.conditions, name)).collect();
-        let formulas = scenario.formulas_named_in(&written(&(defs, &scenario.rules, &conditions)));
+        let formulas = scenario.formulas_used_by(&to_json(&(defs, &scenario.rules, &conditions)));
         let mut lines = Vec::new();
         for (name, formula) in formulas {
             lines.push(indent(escape(&format!("{name} = {}", formula.0))));
         }
         for (name, condition) in conditions {
-            lines.push(indent(self.named_keys(name, &written(condition))));
+            lines.push(indent(self.named_keys(name, &to_json(condition))));
         }
         lines
     }
@@ -201,17 +199,17 @@ impl<'a> ScenarioReport<'a> {
         let def_index = compiled.instances[id.index()].def_index;
         let copies =
             compiled.instances.iter().filter(|member| member.def_index == def_index).count();
-        let mut heading = Tone::of_team(team.index()).on(localizer.word(&def.name));
+        let mut heading = Style::for_team(team.index()).paint(localizer.translate(&def.name));
         if copies > 1 {
             heading += &format!(" ×{copies}");
         }
-        let is_named_after_class = def.class.as_deref() == Some(without_number(&def.name).0);
+        let is_named_after_class = def.class.as_deref() == Some(split_number(&def.name).0);
         let message = if is_named_after_class { "sheet-level" } else { "sheet-class" };
         if let Some(class) = sheet::class_and_level(localizer, def, message) {
             heading += &format!(", {class}");
         }
         let mut lines = vec![format!("{heading} ({})", localizer.team(team))];
-        let faint = |line| indent(Tone::Faint.on(line));
+        let faint = |line| indent(Style::Dim.paint(line));
         lines.extend(sheet::source(localizer, def).map(faint));
         lines.extend(if def.sheet.is_empty() { self.raw_lines(sheet) } else { sheet.lines() });
         lines.extend(sheet.notes().map(faint));
@@ -232,7 +230,7 @@ impl<'a> ScenarioReport<'a> {
         let (min, max) = (low.min(high), low.max(high));
         let range = if min == max { min.to_string() } else { format!("{min}..{max}") };
         let shown = if range == formula { range } else { format!("{} = {range}", escape(formula)) };
-        format!("{} {shown}", self.localizer.word(name))
+        format!("{} {shown}", self.localizer.translate(name))
     }
 
     /// Describes a combatant that has no `sheet` by the keys of its definition.
@@ -247,7 +245,7 @@ impl<'a> ScenarioReport<'a> {
         let values =
             values.map(|(name, amount, value)| self.starting_value(id, name, &amount.0, value));
         let mut lines = vec![comma_list(values)];
-        let all_keys = written(def);
+        let all_keys = to_json(def);
         let select = |keys: &[&str]| -> Json {
             keys.iter().filter_map(|&key| Some((key, all_keys.get(key)?.clone()))).collect()
         };
@@ -255,10 +253,10 @@ impl<'a> ScenarioReport<'a> {
         lines.extend((!traits.is_empty()).then_some(traits));
         for (index, action) in sheet.own_actions() {
             let mut keys = if action.is_basic {
-                let defaults = json!({"damage": written(&localizer.fight.scenario.rules.damage)});
-                joined(defaults, select(BASIC_ATTACK_KEYS))
+                let defaults = json!({"damage": to_json(&localizer.fight.scenario.rules.damage)});
+                merge_objects(defaults, select(BASIC_ATTACK_KEYS))
             } else {
-                written(&def.actions[index])
+                to_json(&def.actions[index])
             };
             keys["target"] = word(action.target).into();
             keys.as_object_mut().map(|keys| keys.shift_remove("name"));
@@ -267,7 +265,7 @@ impl<'a> ScenarioReport<'a> {
                 let (radius, area) = (radius.to_string(), format!("{area:.2}"));
                 let length = format!("{perimeter:.2}");
                 let text =
-                    say!(localizer, "circle", radius = radius, area = area, perimeter = length);
+                    tr!(localizer, "circle", radius = radius, area = area, perimeter = length);
                 lines.push(indent(text));
             }
         }
@@ -275,7 +273,7 @@ impl<'a> ScenarioReport<'a> {
     }
 
     fn named_keys(&self, name: &str, keys: &Json) -> String {
-        format!("{}: {}", Tone::Strong.on(self.localizer.word(name)), self.format_keys(keys))
+        format!("{}: {}", Style::Bold.paint(self.localizer.translate(name)), self.format_keys(keys))
     }
 
     /// Formats keys and values on one line, leaving out those that have their default.

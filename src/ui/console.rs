@@ -44,14 +44,14 @@ impl Console {
     }
 
     /// Prints lines in text format only, since they would break a stream of JSON.
-    pub fn remark(&mut self, lines: &[String]) -> Result<()> {
+    pub fn print_text(&mut self, lines: &[String]) -> Result<()> {
         if self.format == BattleFormat::Text { self.out.lines(lines) } else { Ok(()) }
     }
 
     /// Shows a battle that is already under way.
-    pub fn take_up(&mut self, localizer: Localizer, state: &State) -> Result<()> {
+    pub fn print_loaded(&mut self, localizer: Localizer, state: &State) -> Result<()> {
         let lines = self.log.format_loaded(localizer, state);
-        self.remark(&lines)
+        self.print_text(&lines)
     }
 
     pub fn reset_log(&mut self) {
@@ -61,10 +61,15 @@ impl Console {
     pub fn print_order(&mut self, localizer: Localizer, state: &State) -> Result<()> {
         self.reset_log();
         let lines = self.log.format_order(localizer, state);
-        self.remark(&lines)
+        self.print_text(&lines)
     }
 
-    pub fn tell(&mut self, localizer: Localizer, state: &State, events: &[Event]) -> Result<()> {
+    pub fn print_events(
+        &mut self,
+        localizer: Localizer,
+        state: &State,
+        events: &[Event],
+    ) -> Result<()> {
         if self.format == BattleFormat::Jsonl {
             let mut lines = events
                 .iter()

@@ -3,16 +3,16 @@
 use serde::Serialize;
 
 use super::localizer::Localizer;
-use super::messages::{Messages, say};
+use super::messages::{Messages, tr};
 use super::report::terminal::table;
 use super::report::{Cell, row};
 use super::sheet::{self, Sheet, comma_list, indent};
-use super::text::{Tone, clip, escape, pad, widest};
+use super::text::{Style, escape, max_width, pad, truncate};
 use crate::battle::{Battle, View};
 use crate::dice::{Dice, FixedDice};
 use crate::event::NullSubscriber;
 use crate::scenario::Scenario;
-use crate::scenario::creatures::with_words;
+use crate::scenario::creatures::search_by_words;
 use crate::scenario::model::CombatantDef;
 
 #[derive(Serialize)]
@@ -46,7 +46,7 @@ impl<'a> CreatureSummary<'a> {
             challenge: def.challenge.as_deref(),
             kind: def.kind.as_deref(),
             source: def.source.as_deref(),
-            left_out: def.left_out(),
+            left_out: def.note_titles(),
         }
     }
 }
@@ -57,7 +57,7 @@ pub fn bestiary_table<'a>(
     columns: usize,
 ) -> Vec<String> {
     let header = ["bestiary", "creatures", "noted"]
-        .map(|id| Cell::from(say!(messages, &format!("column-{id}"))));
+        .map(|id| Cell::from(tr!(messages, &format!("column-{id}"))));
     let mut rows = vec![header.into()];
     for BestiarySummary { name, creatures, noted } in bestiaries {
         rows.push(row![escape(name), creatures.to_string(), noted.to_string()]);
@@ -69,7 +69,7 @@ pub fn bestiary_table<'a>(
 pub fn search<'a>(all: &'a [CombatantDef], words: &str) -> Vec<&'a CombatantDef> {
     let lower = words.trim().to_lowercase();
     let matches = |text: &String| text.to_lowercase().contains(lower.trim_end_matches('s'));
-    let mut found = with_words(all, words);
+    let mut found = search_by_words(all, words);
     for def in all.iter().filter(|def| def.kind.iter().any(matches)) {
         if !found.iter().any(|other| std::ptr::eq(*other, def)) {
             found.push(def);
@@ -78,16 +78,18 @@ pub fn search<'a>(all: &'a [CombatantDef], words: &str) -> Vec<&'a CombatantDef>
     if found.is_empty() {
         found.extend(all.iter().filter(|def| def.text.iter().any(matches)));
     }
-    found.sort_by(|a, b| a.rating().total_cmp(&b.rating()).then(a.name.cmp(&b.name)));
+    found.sort_by(|a, b| {
+        a.challenge_rating().total_cmp(&b.challenge_rating()).then(a.name.cmp(&b.name))
+    });
     found
 }
 
 pub fn creature_table(messages: &Messages, found: &[&CombatantDef], columns: usize) -> Vec<String> {
     if found.is_empty() {
-        return vec![say!(messages, "found-none")];
+        return vec![tr!(messages, "found-none")];
     }
     let header = ["creature", "challenge", "kind", "bestiary", "left-out"]
-        .map(|id| say!(messages, &format!("column-{id}")));
+        .map(|id| tr!(messages, &format!("column-{id}")));
     let cells = |def: &&CombatantDef| {
         let CreatureSummary { name, challenge, kind, source, left_out } = CreatureSummary::new(def);
         [Some(name), challenge, kind, source, Some(&left_out.join("; "))]
@@ -95,29 +97,34 @@ pub fn creature_table(messages: &Messages, found: &[&CombatantDef], columns: usi
     };
     let rows: Vec<_> = [header].into_iter().chain(found.iter().map(cells)).collect();
     let widths: [_; 5] =
-        std::array::from_fn(|index| widest(rows.iter().map(|row| &row[index])).min(columns / 3));
+        std::array::from_fn(|index| max_width(rows.iter().map(|row| &row[index])).min(columns / 3));
     let line = |(index, row): (usize, &[String; 5])| {
-        let padded =
-            row.iter().zip(widths).take(4).map(|(cell, width)| pad(&clip(cell, width), width + 2));
-        let line = clip((padded.collect::<String>() + &row[4]).trim_end(), columns);
-        if index == 0 { Tone::Faint.on(line) } else { line }
+        let padded = row
+            .iter()
+            .zip(widths)
+            .take(4)
+            .map(|(cell, width)| pad(&truncate(cell, width), width + 2));
+        let line = truncate((padded.collect::<String>() + &row[4]).trim_end(), columns);
+        if index == 0 { Style::Dim.paint(line) } else { line }
     };
     rows.iter().enumerate().map(line).collect()
 }
 
 /// A creature's size and type, and its challenge rating.
-pub fn about(localizer: Localizer, def: &CombatantDef) -> Vec<String> {
+pub fn kind_and_challenge(localizer: Localizer, def: &CombatantDef) -> Vec<String> {
     let challenge =
-        |rating: &String| say!(localizer, "creature-challenge", challenge = escape(rating));
+        |rating: &String| tr!(localizer, "creature-challenge", challenge = escape(rating));
     def.kind.iter().map(|kind| escape(kind)).chain(def.challenge.iter().map(challenge)).collect()
 }
 
 /// The text of a creature's stat block, with section headings and feature names in bold.
 pub fn paragraphs(def: &CombatantDef) -> impl Iterator<Item = String> {
     def.text.iter().map(|paragraph| match paragraph.split_once(". ") {
-        _ if paragraph.ends_with(':') && paragraph.len() < 30 => Tone::Strong.on(escape(paragraph)),
+        _ if paragraph.ends_with(':') && paragraph.len() < 30 => {
+            Style::Bold.paint(escape(paragraph))
+        }
         Some((name, rest)) if !name.contains(':') => {
-            format!("  {} {}", Tone::Strong.on(escape(&format!("{name}."))), escape(rest))
+            format!("  {} {}", Style::Bold.paint(escape(&format!("{name}."))), escape(rest))
         }
         _ => escape(paragraph),
     })
@@ -127,16 +134,18 @@ pub fn paragraphs(def: &CombatantDef) -> impl Iterator<Item = String> {
 pub fn stat_block(localizer: Localizer) -> Vec<String> {
     let compiled = &localizer.fight.compiled;
     let def = &localizer.fight.scenario.combatants[0];
-    let about = comma_list(about(localizer, def).into_iter().chain(sheet::source(localizer, def)));
-    let mut lines = vec![Tone::Strong.on(localizer.word(&def.name)), about];
+    let about = comma_list(
+        kind_and_challenge(localizer, def).into_iter().chain(sheet::source(localizer, def)),
+    );
+    let mut lines = vec![Style::Bold.paint(localizer.translate(&def.name)), about];
     lines.extend(paragraphs(def));
     let state = Battle::start(compiled, FixedDice(Dice::average), NullSubscriber).state;
-    lines.extend([String::new(), Tone::Strong.on(say!(localizer, "creature-modelled"))]);
+    lines.extend([String::new(), Style::Bold.paint(tr!(localizer, "creature-modelled"))]);
     if let Some(id) = state.ids().next() {
         lines.extend(Sheet { localizer, view: View::new(compiled, &state), id }.lines());
     }
     let id = if def.notes.is_empty() { "creature-whole" } else { "creature-left-out" };
-    lines.extend([String::new(), Tone::Strong.on(say!(localizer, id))]);
-    lines.extend(def.notes().into_iter().map(|note| indent(Tone::Warning.on(escape(note)))));
+    lines.extend([String::new(), Style::Bold.paint(tr!(localizer, id))]);
+    lines.extend(def.notes().into_iter().map(|note| indent(Style::Warning.paint(escape(note)))));
     lines
 }

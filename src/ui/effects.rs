@@ -1,24 +1,24 @@
 //! Formats effects as text.
 
 use super::localizer::Localizer;
-use super::messages::say;
-use super::text::Tone;
+use super::messages::tr;
+use super::text::Style;
 use crate::dice::Percent;
 use crate::effects::{
     AppliesTo, DefRange, Effect, EffectApplier, EffectFilter, EffectPart, EffectType, Expiry, Key,
 };
-use crate::scenario::without_number;
+use crate::scenario::split_number;
 use crate::terms::{LabelId, word};
 
 fn label(localizer: Localizer, name: LabelId) -> String {
-    localizer.word(&localizer.fight.compiled.symbols.labels[name.index()])
+    localizer.translate(&localizer.fight.compiled.symbols.labels[name.index()])
 }
 
 /// The effect's own name, or else the name of its kind.
 pub fn name(localizer: Localizer, kind: EffectType, name: Option<LabelId>) -> String {
     match name {
         Some(name) => label(localizer, name),
-        None => say!(localizer, &format!("kind-{}", word(kind))),
+        None => tr!(localizer, &format!("kind-{}", word(kind))),
     }
 }
 
@@ -35,24 +35,24 @@ pub fn name_for_amount(
 ) -> String {
     let reverse = format!("kind-{}-reversed", word(kind));
     if amount < 0 && own.is_none() && localizer.has(&reverse) {
-        return say!(localizer, &reverse);
+        return tr!(localizer, &reverse);
     }
     name(localizer, kind, own)
 }
 
 fn format_subject(localizer: Localizer, applies_to: AppliesTo) -> String {
     match applies_to {
-        AppliesTo::Everything => say!(localizer, "all-damage"),
+        AppliesTo::Everything => tr!(localizer, "all-damage"),
         AppliesTo::Stat(stat) => localizer.stat(stat),
-        AppliesTo::Armor => localizer.word("armor"),
-        AppliesTo::MaxHealth => say!(localizer, "max-health"),
+        AppliesTo::Armor => localizer.translate("armor"),
+        AppliesTo::MaxHealth => tr!(localizer, "max-health"),
         AppliesTo::ToSummon(DefRange { first, last }) => {
             let name = &localizer.fight.scenario.combatants[usize::from(first)].name;
-            localizer.word(if first == last { name } else { without_number(name).0 })
+            localizer.translate(if first == last { name } else { split_number(name).0 })
         }
         AppliesTo::Summoned(id) => localizer.name(id),
-        AppliesTo::Roll(roll) => localizer.word(word(roll)),
-        AppliesTo::AttacksAgainst => say!(localizer, "attacks-against"),
+        AppliesTo::Roll(roll) => localizer.translate(word(roll)),
+        AppliesTo::AttacksAgainst => tr!(localizer, "attacks-against"),
         AppliesTo::Type(kind) => localizer.damage_type(kind),
         AppliesTo::Effects(EffectFilter { kind: Some(kind), .. }) => name(localizer, kind, None),
         AppliesTo::Effects(EffectFilter { name, .. }) => label(localizer, name),
@@ -66,7 +66,7 @@ pub fn format_amount(amount: i32, is_share: bool) -> String {
 
 /// What the effect does, as in "+15 initiative", or `None` if its name says it all. A kind may have
 /// its own `does-` message for this.
-pub fn doing(localizer: Localizer, effect: &Effect) -> Option<String> {
+pub fn describe(localizer: Localizer, effect: &Effect) -> Option<String> {
     let EffectPart { kind, amount, dice, is_percent, .. } = effect.part;
     let amount_text = format_amount(amount, is_percent);
     let (own, what) =
@@ -80,7 +80,7 @@ pub fn doing(localizer: Localizer, effect: &Effect) -> Option<String> {
             if effect.part.applies_to == AppliesTo::AttacksAgainst { "yes" } else { "no" };
         let amount = amount.to_string();
         let text =
-            say!(localizer, &own, amount = amount, bonus = bonus, what = what, against = against);
+            tr!(localizer, &own, amount = amount, bonus = bonus, what = what, against = against);
         return Some(text).filter(|text| !text.is_empty());
     }
     let what = if is_percent { format!("{what} {amount_text}") } else { what };
@@ -109,7 +109,7 @@ fn is_plain_stun(effect: &Effect) -> bool {
 fn format_duration(localizer: Localizer, effect: &Effect) -> Option<String> {
     match effect.expiry {
         Expiry::Never => None,
-        Expiry::After(turns) => Some(say!(localizer, "turns", turns = turns)),
+        Expiry::After(turns) => Some(tr!(localizer, "turns", turns = turns)),
         Expiry::TurnStart(id) => Some(localizer.about("until-start", id)),
         Expiry::TurnEnd(id) => Some(localizer.about("until-end", id)),
     }
@@ -120,28 +120,28 @@ pub fn details(localizer: Localizer, effect: &Effect) -> String {
     let mut parts = Vec::new();
     if turns_stunned(effect).is_none() {
         // A condition is shown by its name, not by its parts.
-        parts.extend(doing(localizer, effect).filter(|_| !effect.flags.is_condition));
+        parts.extend(describe(localizer, effect).filter(|_| !effect.flags.is_condition));
         parts.extend(format_duration(localizer, effect));
     }
     if let Some(save) = effect.save_ends {
-        parts.push(say!(localizer, "save-ends", stat = localizer.stat(save.stat), dc = save.dc));
+        parts.push(tr!(localizer, "save-ends", stat = localizer.stat(save.stat), dc = save.dc));
     }
     for cause in effect.flags.breaks_on.list() {
-        parts.push(say!(localizer, &format!("breaks-{}", word(cause))));
+        parts.push(tr!(localizer, &format!("breaks-{}", word(cause))));
     }
-    parts.extend(effect.flags.needs_concentration.then(|| say!(localizer, "concentration")));
+    parts.extend(effect.flags.needs_concentration.then(|| tr!(localizer, "concentration")));
     if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) }
 }
 
 /// A short label for a table: "Stun 2", "Shield +7". A permanent haste has none, since the
 /// initiative already shows it.
-pub fn mark(localizer: Localizer, effect: &Effect) -> Option<String> {
+pub fn badge(localizer: Localizer, effect: &Effect) -> Option<String> {
     if effect.survives_defeat() && effect.name.is_none() || effect.flags.is_trait {
         return None;
     }
     let (kind, influence) = (effect.part.kind, effect.part.modifiers());
     let mut badge = match name(localizer, kind, effect.name) {
-        _ if kind.is_bonus() && effect.name.is_none() => doing(localizer, effect)?,
+        _ if kind.is_bonus() && effect.name.is_none() => describe(localizer, effect)?,
         name if influence.shield > 0 && !effect.flags.is_condition => {
             format!("{name} +{}", influence.shield)
         }
@@ -154,7 +154,7 @@ pub fn mark(localizer: Localizer, effect: &Effect) -> Option<String> {
             badge += &format!(" →{}", localizer.name(id))
         }
     }
-    Some(if is_plain_stun(effect) { Tone::Warning.on(badge) } else { badge })
+    Some(if is_plain_stun(effect) { Style::Warning.paint(badge) } else { badge })
 }
 
 #[cfg(test)]

@@ -2,13 +2,13 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::creatures::{about, paragraphs};
+use super::creatures::{kind_and_challenge, paragraphs};
 use super::effects;
 use super::localizer::Localizer;
-use super::messages::say;
+use super::messages::tr;
 use super::sheet::{Sheet, class_and_level, comma_list};
-use super::standings::{health_figure, life};
-use super::text::Tone;
+use super::standings::{health_text, life_badge};
+use super::text::Style;
 use crate::battle::View;
 use crate::battle::compiled::{Attribute, Resource, ResourceKind};
 use crate::effects::{Effect, EffectType};
@@ -17,7 +17,7 @@ use crate::scenario::model::{Condition, look_up};
 use crate::terms::{CombatantId, LabelId};
 
 /// Each resource that a combatant can use up, with its current and maximum amounts.
-pub fn supplies<'a>(
+pub fn resources<'a>(
     view: View<'a>,
     id: CombatantId,
 ) -> impl Iterator<Item = (&'a Resource, [i32; 2])> {
@@ -29,7 +29,7 @@ pub fn supplies<'a>(
 
 /// The self-refilling resources that pay for triggered actions, such as "legendary 2/3". A resource
 /// with a maximum of 1, such as a reaction, is shown only when it is spent.
-pub fn answers_left(localizer: Localizer, view: View, id: CombatantId) -> Vec<String> {
+pub fn trigger_resources(localizer: Localizer, view: View, id: CombatantId) -> Vec<String> {
     if !view.state.combatant(id).is_standing() {
         return Vec::new();
     }
@@ -41,15 +41,15 @@ pub fn answers_left(localizer: Localizer, view: View, id: CombatantId) -> Vec<St
         supply.kind == ResourceKind::Refilled
             && spent.any(|(stat, _)| Attribute::Stat(*stat) == supply.value)
     };
-    supplies(view, id)
+    resources(view, id)
         .filter(|(supply, [left, max])| pays_for_triggers(supply) && (*max > 1 || left < max))
-        .map(|(supply, [left, max])| format!("{} {left}/{max}", localizer.word(&supply.name)))
+        .map(|(supply, [left, max])| format!("{} {left}/{max}", localizer.translate(&supply.name)))
         .collect()
 }
 
 /// Explains a condition. An unchanged condition of the d20 library has a written explanation, and
 /// any other is explained by its parts. `None` if there is nothing to add to its name.
-pub fn meaning(
+pub fn explain_condition(
     localizer: Localizer,
     name: LabelId,
     parts: impl Iterator<Item = Effect>,
@@ -62,9 +62,9 @@ pub fn meaning(
     };
     let own = look_up(&localizer.fight.scenario.conditions, name).map(kinds);
     if localizer.has(&id) && own.is_some() && own == look_up(&d20().conditions, name).map(kinds) {
-        return Some(say!(localizer, &id));
+        return Some(tr!(localizer, &id));
     }
-    let texts: IndexSet<_> = parts.filter_map(|part| effects::doing(localizer, &part)).collect();
+    let texts: IndexSet<_> = parts.filter_map(|part| effects::describe(localizer, &part)).collect();
     (!texts.is_empty()).then(|| comma_list(texts))
 }
 
@@ -72,47 +72,50 @@ pub fn meaning(
 fn conditions(localizer: Localizer, view: View, id: CombatantId) -> Vec<String> {
     let mut by_label = IndexMap::<_, Vec<_>>::new();
     for effect in view.state.combatant(id).effects.iter().filter(|effect| !effect.flags.is_trait) {
-        let label = effects::mark(localizer, &effect);
+        let label = effects::badge(localizer, &effect);
         let label =
             label.unwrap_or_else(|| effects::name(localizer, effect.part.kind, effect.name));
         by_label.entry(label).or_default().push(effect);
     }
     let line = |(label, parts): (String, Vec<Effect>)| {
         let explanation = match parts[0].name {
-            Some(name) => meaning(localizer, name, parts.iter().copied()),
-            None => effects::doing(localizer, &parts[0]).filter(|text| *text != label),
+            Some(name) => explain_condition(localizer, name, parts.iter().copied()),
+            None => effects::describe(localizer, &parts[0]).filter(|text| *text != label),
         };
-        Tone::Warning.on(label) + &explanation.map(|text| format!(": {text}")).unwrap_or_default()
+        Style::Warning.paint(label)
+            + &explanation.map(|text| format!(": {text}")).unwrap_or_default()
     };
     by_label.into_iter().map(line).collect()
 }
 
 pub fn title(localizer: Localizer, id: CombatantId) -> String {
-    let def = localizer.fight.entry(id);
+    let def = localizer.fight.definition(id);
     let class = class_and_level(localizer, def, "sheet-class");
-    comma_list([localizer.name(id)].into_iter().chain(class).chain(about(localizer, def)))
+    comma_list(
+        [localizer.name(id)].into_iter().chain(class).chain(kind_and_challenge(localizer, def)),
+    )
 }
 
 pub fn lines(localizer: Localizer, view: View, id: CombatantId) -> Vec<String> {
-    let (combatant, def) = (view.state.combatant(id), localizer.fight.entry(id));
+    let (combatant, def) = (view.state.combatant(id), localizer.fight.definition(id));
     let health =
-        Some(health_figure(localizer, combatant.health, combatant)).filter(|text| !text.is_empty());
+        Some(health_text(localizer, combatant.health, combatant)).filter(|text| !text.is_empty());
     let basics = [
-        health.map(|health| format!("{} {health}", localizer.word("health"))),
-        Some(format!("{} {}", localizer.word("armor"), view.attribute(id, Attribute::Armor))),
-        Some(format!("{} {}", localizer.word("initiative"), combatant.initiative())),
-        life(localizer, combatant),
+        health.map(|health| format!("{} {health}", localizer.translate("health"))),
+        Some(format!("{} {}", localizer.translate("armor"), view.attribute(id, Attribute::Armor))),
+        Some(format!("{} {}", localizer.translate("initiative"), combatant.initiative())),
+        life_badge(localizer, combatant),
     ];
     let mut lines = vec![comma_list(basics.into_iter().flatten())];
     lines.extend(conditions(localizer, view, id));
-    let left = comma_list(supplies(view, id).map(|(supply, [left, max])| {
-        let text = format!("{}\u{a0}{left}/{max}", localizer.word(&supply.name));
-        if left > 0 { text } else { Tone::Faint.on(text) }
+    let left = comma_list(resources(view, id).map(|(supply, [left, max])| {
+        let text = format!("{}\u{a0}{left}/{max}", localizer.translate(&supply.name));
+        if left > 0 { text } else { Style::Dim.paint(text) }
     }));
-    lines.extend((!left.is_empty()).then(|| say!(localizer, "sheet-left", left = left)));
+    lines.extend((!left.is_empty()).then(|| tr!(localizer, "sheet-left", left = left)));
     let sheet = Sheet { localizer, view, id };
     lines.extend(sheet.lines_in_battle());
-    lines.extend(sheet.notes().map(|note| Tone::Warning.on(note)));
+    lines.extend(sheet.notes().map(|note| Style::Warning.paint(note)));
     lines.extend((!def.text.is_empty()).then(String::new));
     lines.extend(paragraphs(def));
     lines

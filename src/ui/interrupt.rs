@@ -71,7 +71,7 @@ pub fn request() {
 pub struct Interruptible;
 
 impl crate::analysis::Watcher for Interruptible {
-    fn has_had_enough(&self) -> bool {
+    fn is_cancelled(&self) -> bool {
         requested()
     }
 }

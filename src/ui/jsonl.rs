@@ -197,7 +197,7 @@ fn swaps<'a>(
 }
 
 /// One object with the fields of both.
-pub fn joined(mut first: Value, second: Value) -> Value {
+pub fn merge_objects(mut first: Value, second: Value) -> Value {
     if let (Some(first), Value::Object(second)) = (first.as_object_mut(), second) {
         first.extend(second);
     }

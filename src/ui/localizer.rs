@@ -4,18 +4,18 @@ use std::ops::Deref;
 
 use fluent_bundle::FluentArgs;
 
-use super::messages::{Argument, Messages, say};
-use super::text::{Tone, escape};
+use super::messages::{Argument, Messages, tr};
+use super::text::{Style, escape};
 use crate::dice::Seed;
-use crate::scenario::problem::shortened;
-use crate::scenario::translation::{Forms, Gender};
-use crate::scenario::{Fight, those_met};
+use crate::scenario::error::shortened;
+use crate::scenario::model::{Forms, Gender};
+use crate::scenario::{PreparedFight, describe_opponents};
 use crate::terms::{ActionId, CombatantId, DamageType, StatId, TeamId, TextId, word};
 
 #[derive(Clone, Copy)]
 pub struct Localizer<'a> {
     pub messages: &'a Messages,
-    pub fight: &'a Fight,
+    pub fight: &'a PreparedFight,
 }
 
 impl Deref for Localizer<'_> {
@@ -45,8 +45,8 @@ impl Argument for Forms {
 
 impl<'a> Localizer<'a> {
     /// A localizer for this fight, and one for each later fight of the series.
-    pub fn and_later(self) -> impl Iterator<Item = Localizer<'a>> + Clone {
-        self.fight.and_later().map(move |fight| Localizer { fight, ..self })
+    pub fn with_later_fights(self) -> impl Iterator<Item = Localizer<'a>> + Clone {
+        self.fight.and_upcoming().map(move |fight| Localizer { fight, ..self })
     }
 
     fn translation(&self, name: &str) -> Option<Forms> {
@@ -54,13 +54,13 @@ impl<'a> Localizer<'a> {
     }
 
     /// Translates any name in the scenario, by its own translations or else by the built-in ones.
-    pub fn word(&self, name: &str) -> String {
+    pub fn translate(&self, name: &str) -> String {
         self.translation(name)
             .map_or_else(|| self.translate_common(name), |forms| escape(&forms.name))
     }
 
     /// A combatant's name with its grammatical forms, for use as a message argument.
-    pub fn who(&self, id: CombatantId) -> Forms {
+    pub fn forms(&self, id: CombatantId) -> Forms {
         let start = self.fight.compiled.base_state.combatant(id);
         let name = start.name(&self.fight.compiled.names);
         // "Goblin 2" is declined like "Goblin".
@@ -70,9 +70,10 @@ impl<'a> Localizer<'a> {
             (None, Some((kind, _))) if let Some(forms) = self.translation(kind) => {
                 (forms, &name[kind.len()..])
             }
-            (None, _) => (Forms::bare(name), ""),
+            (None, _) => (Forms::uninflected(name), ""),
         };
-        let shown = |form: String| Tone::of_team(start.team.index()).on(escape(&(form + number)));
+        let shown =
+            |form: String| Style::for_team(start.team.index()).paint(escape(&(form + number)));
         Forms {
             name: shown(forms.name),
             genitive: forms.genitive.map(shown),
@@ -82,12 +83,12 @@ impl<'a> Localizer<'a> {
     }
 
     pub fn name(&self, id: CombatantId) -> String {
-        self.who(id).name
+        self.forms(id).name
     }
 
     /// Formats a message whose only argument is a combatant, as `$who`.
     pub fn about(&self, message: &str, id: CombatantId) -> String {
-        say!(self, message, who = self.who(id))
+        tr!(self, message, who = self.forms(id))
     }
 
     /// "Goblin 1, Ogre"
@@ -96,50 +97,50 @@ impl<'a> Localizer<'a> {
     }
 
     pub fn team(&self, team: TeamId) -> String {
-        Tone::of_team(team.index()).on(self.word(&self.fight.compiled.team(team).name))
+        Style::for_team(team.index()).paint(self.translate(&self.fight.compiled.team(team).name))
     }
 
     pub fn action(&self, actor: CombatantId, action: ActionId) -> String {
-        self.word(&self.fight.compiled.action(actor, action).name)
+        self.translate(&self.fight.compiled.action(actor, action).name)
     }
 
     pub fn stat(&self, stat: StatId) -> String {
-        self.word(&self.fight.compiled.symbols.stats[stat.index()])
+        self.translate(&self.fight.compiled.symbols.stats[stat.index()])
     }
 
     pub fn damage_type(&self, kind: DamageType) -> String {
-        self.word(&self.fight.compiled.symbols.types[kind.index()])
+        self.translate(&self.fight.compiled.symbols.types[kind.index()])
     }
 
-    pub fn quote(&self, text: TextId) -> String {
-        self.word(&shortened(&self.fight.compiled.symbols.texts[text.index()]))
+    pub fn text(&self, text: TextId) -> String {
+        self.translate(&shortened(&self.fight.compiled.symbols.texts[text.index()]))
     }
 
     /// The title and the seed, with which a battle's output begins.
-    pub fn head(&self, seed: Seed) -> String {
-        say!(self, "head", title = Tone::Strong.on(self.title()), seed = seed.to_string())
+    pub fn header(&self, seed: Seed) -> String {
+        tr!(self, "head", title = Style::Bold.paint(self.title()), seed = seed.to_string())
     }
 
     /// The name of a fight in a series, or else a list of its opponents.
     pub fn fight_name(&self) -> String {
         match self.fight.scenario.fights.first().and_then(|fight| fight.name.as_ref()) {
-            Some(name) => self.word(name),
-            None => those_met(&self.fight.compiled, |name| self.word(name)),
+            Some(name) => self.translate(name),
+            None => describe_opponents(&self.fight.compiled, |name| self.translate(name)),
         }
     }
 
     /// "a short rest, then Troll"
     pub fn next_fight(&self) -> String {
-        let Some(next) = self.and_later().nth(1) else { return String::new() };
+        let Some(next) = self.with_later_fights().nth(1) else { return String::new() };
         let rest = next.fight.compiled.series.as_ref().and_then(|series| series.rest);
-        say!(self, "after-rest", rest = rest.map_or("none", word), fight = next.fight_name())
+        tr!(self, "after-rest", rest = rest.map_or("none", word), fight = next.fight_name())
     }
 
     pub fn title(&self) -> String {
         match &self.fight.scenario.name {
-            Some(name) => self.word(name),
-            None if self.fight.compiled.series.is_some() => say!(self, "untitled-series"),
-            None => say!(self, "untitled"),
+            Some(name) => self.translate(name),
+            None if self.fight.compiled.series.is_some() => tr!(self, "untitled-series"),
+            None => tr!(self, "untitled"),
         }
     }
 }

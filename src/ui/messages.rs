@@ -24,7 +24,7 @@ impl Language {
     }
 
     /// The language of the user's locale if it is supported, and otherwise English.
-    pub fn of_locale() -> Self {
+    pub fn from_locale() -> Self {
         let set = |key| std::env::var(key).ok().filter(|value| !value.is_empty());
         let locale =
             ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().find_map(set).unwrap_or_default();
@@ -95,8 +95,8 @@ impl<T: AsRef<str> + ?Sized> Argument for &T {
     }
 }
 
-/// Formats a message in the user's language: `say!(messages, "turn", turn = 3)`.
-macro_rules! say {
+/// Formats a message in the user's language: `tr!(messages, "turn", turn = 3)`.
+macro_rules! tr {
     ($messages:expr, $id:expr $(, $key:ident = $value:expr)* $(,)?) => {{
         #[allow(unused_mut)]
         let mut arguments = fluent_bundle::FluentArgs::new();
@@ -105,7 +105,7 @@ macro_rules! say {
     }};
 }
 
-pub(crate) use say;
+pub(crate) use tr;
 
 #[cfg(test)]
 mod tests {
@@ -132,7 +132,7 @@ mod tests {
     #[test]
     fn russian_counts_turns() {
         let messages = Messages::new(Language::Ru);
-        let turns = [1, 2, 5, 11, 21, 22].map(|n| say!(messages, "turns", turns = n));
+        let turns = [1, 2, 5, 11, 21, 22].map(|n| tr!(messages, "turns", turns = n));
         assert_eq!(turns, ["1 ход", "2 хода", "5 ходов", "11 ходов", "21 ход", "22 хода"]);
     }
 }

@@ -23,4 +23,4 @@ pub mod spectator;
 pub mod standings;
 mod terminal;
 pub mod text;
-pub mod unread;
+pub mod warnings;

@@ -6,8 +6,8 @@ use anyhow::{Result, anyhow};
 use ratatui::crossterm::style;
 use serde::Serialize;
 
-use super::messages::{Messages, say};
-use super::text::{escape, is_unsafe_char, painted, wrap};
+use super::messages::{Messages, tr};
+use super::text::{escape, is_unsafe_char, to_ansi, wrap};
 
 /// The reader closed the pipe. This is not a failure.
 #[derive(Debug, thiserror::Error)]
@@ -23,14 +23,14 @@ pub enum Colour {
 
 impl Colour {
     /// Decided once for the whole program, since each library reads the environment in its own way.
-    pub fn decide(self) {
+    pub fn apply(self) {
         let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
         colored::control::set_override(match self {
             Self::Always => true,
             Self::Never => false,
             Self::Auto if variable("NO_COLOR").is_some() => false,
             Self::Auto if variable("CLICOLOR_FORCE").is_some_and(|value| value != "0") => true,
-            Self::Auto => is_screen() && variable("CLICOLOR").is_none_or(|value| value != "0"),
+            Self::Auto => is_interactive() && variable("CLICOLOR").is_none_or(|value| value != "0"),
         });
         // The full screen uses colour only if it is on, so crossterm must not decide again.
         style::force_color_output(true);
@@ -38,7 +38,7 @@ impl Colour {
 }
 
 /// Whether output goes to a terminal that can move its cursor.
-pub fn is_screen() -> bool {
+pub fn is_interactive() -> bool {
     io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
 }
 
@@ -55,7 +55,7 @@ pub fn notice(text: &str) {
 }
 
 pub fn warn(messages: &Messages, text: &str) {
-    notice(&say!(messages, "warning", text = text));
+    notice(&tr!(messages, "warning", text = text));
 }
 
 pub struct Output {
@@ -70,7 +70,7 @@ impl Output {
 
     /// Prints styled text, wrapped to the width of the terminal.
     pub fn line(&mut self, text: &str) -> Result<()> {
-        wrap(text, self.columns).iter().try_for_each(|line| self.raw(&(painted(line) + "\n")))
+        wrap(text, self.columns).iter().try_for_each(|line| self.raw(&(to_ansi(line) + "\n")))
     }
 
     pub fn lines<T: AsRef<str>>(&mut self, lines: impl IntoIterator<Item = T>) -> Result<()> {

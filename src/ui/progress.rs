@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::text::{clip, plain};
+use super::text::{strip_styles, truncate};
 use super::{interrupt, output};
 use crate::analysis::Watcher;
 
@@ -34,7 +34,7 @@ impl Progress {
     }
 
     /// Runs `work`, and meanwhile shows the last of the interim `lines` above the bar.
-    pub fn showing<R: Send>(
+    pub fn run_with_preview<R: Send>(
         &self,
         lines: impl Fn() -> Vec<String>,
         work: impl FnOnce() -> R + Send,
@@ -48,7 +48,8 @@ impl Progress {
             while done.recv_timeout(REFRESH_INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 let ((columns, rows), lines) = (output::size(), lines());
                 let last = &lines[lines.len().saturating_sub(rows / 2)..];
-                let shown = last.iter().map(|line| plain(&clip(line, columns - 1)) + "\n");
+                let shown =
+                    last.iter().map(|line| strip_styles(&truncate(line, columns - 1)) + "\n");
                 self.bar.set_message(shown.collect::<String>());
             }
             worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
@@ -74,7 +75,7 @@ fn exit_if_unresponsive(bar: &ProgressBar) {
 }
 
 impl Watcher for Progress {
-    fn has_had_enough(&self) -> bool {
+    fn is_cancelled(&self) -> bool {
         interrupt::requested()
     }
 
@@ -108,8 +109,8 @@ impl<'a> Deadline<'a> {
 }
 
 impl Watcher for Deadline<'_> {
-    fn has_had_enough(&self) -> bool {
-        self.watcher.has_had_enough() || self.start.elapsed() > self.limit
+    fn is_cancelled(&self) -> bool {
+        self.watcher.is_cancelled() || self.start.elapsed() > self.limit
     }
 
     fn progress(&self, _: u64, _: u64) {

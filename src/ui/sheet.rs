@@ -3,15 +3,15 @@
 
 use super::effects;
 use super::localizer::Localizer;
-use super::log::rolls::plainly;
-use super::messages::say;
-use super::text::{Tone, escape, plain};
+use super::log::rolls::format_dice;
+use super::messages::tr;
+use super::text::{Style, escape, strip_styles};
 use crate::battle::compiled::*;
 use crate::battle::{Pair, View};
 use crate::dice::{Dice, Percent};
 use crate::dnd5e::abilities::DEFAULT_SHEET;
 use crate::effects::{AppliesTo, Effect, EffectApplier, EffectPart, Key};
-use crate::scenario::model::{CombatantDef, written};
+use crate::scenario::model::{CombatantDef, to_json};
 use crate::terms::{CombatantId, DamageType, StatId, TextId, word};
 
 #[derive(Clone, Copy)]
@@ -23,7 +23,7 @@ pub struct Sheet<'a> {
 
 impl<'a> Sheet<'a> {
     pub fn def(self) -> &'a CombatantDef {
-        self.localizer.fight.entry(self.id)
+        self.localizer.fight.definition(self.id)
     }
 
     /// The sheet at the start of a battle, indented, without a heading or notes.
@@ -32,7 +32,11 @@ impl<'a> Sheet<'a> {
             let mut starts = self.view.compiled.initial_values.iter();
             let start = starts
                 .find(|start| start.value == value && start.members.contains(&self.id.index()))?;
-            Some(format!("{} {}", self.localizer.word(name), self.amount(&start.formula, None)))
+            Some(format!(
+                "{} {}",
+                self.localizer.translate(name),
+                self.amount(&start.formula, None)
+            ))
         };
         let basics = [
             ("health", Attribute::Health),
@@ -44,7 +48,7 @@ impl<'a> Sheet<'a> {
         for action in self.actions_basic_first() {
             let mut line = self.action(action);
             if matches!(action.when, When::Actor(Formula::Number(0))) {
-                line += &Tone::Faint.on(format!(" ({})", say!(self.localizer, "sheet-unused")));
+                line += &Style::Dim.paint(format!(" ({})", tr!(self.localizer, "sheet-unused")));
             }
             lines.push(line);
         }
@@ -68,7 +72,7 @@ impl<'a> Sheet<'a> {
         for action in self.actions_basic_first() {
             let mut line = self.action(action);
             if !self.view.is_available(self.id, action) {
-                line = Tone::Faint.on(format!("✗ {}", plain(&line)));
+                line = Style::Dim.paint(format!("✗ {}", strip_styles(&line)));
             }
             lines.push(line);
         }
@@ -78,7 +82,7 @@ impl<'a> Sheet<'a> {
     /// A line for each note on what is not modelled.
     pub fn notes(self) -> impl Iterator<Item = String> {
         let (localizer, notes) = (self.localizer, self.def().notes());
-        notes.into_iter().map(move |note| say!(localizer, "note", note = localizer.word(note)))
+        notes.into_iter().map(move |note| tr!(localizer, "note", note = localizer.translate(note)))
     }
 
     /// The lines for stats, traits and defenses. Some may be empty.
@@ -94,15 +98,15 @@ impl<'a> Sheet<'a> {
         lines
             .push(comma_list(self.effects(&self.view.compiled.template(self.id).starting_effects)));
         let defenses = [
-            ("resist", written(&def.resist)),
-            ("vulnerable", written(&def.vulnerable)),
-            ("immune", written(&def.immune)),
+            ("resist", to_json(&def.resist)),
+            ("vulnerable", to_json(&def.vulnerable)),
+            ("immune", to_json(&def.immune)),
         ];
         let defenses = defenses.into_iter().filter(|(_, types)| !types.is_null());
         let defenses = defenses.map(|(key, types)| {
             let types = types.to_string().replace(['"', '[', ']'], "");
-            let types = comma_list(types.split(',').map(|name| localizer.word(name)));
-            format!("{} {types}", localizer.word(key))
+            let types = comma_list(types.split(',').map(|name| localizer.translate(name)));
+            format!("{} {types}", localizer.translate(key))
         });
         lines.push(Vec::from_iter(defenses).join("; "));
         lines
@@ -136,9 +140,9 @@ impl<'a> Sheet<'a> {
     /// A formula as plain dice if it simplifies to that, or else its text, or else its average.
     fn amount(self, formula: &Formula, text: Option<TextId>) -> String {
         let simplified =
-            self.view.substitute_actor(formula, self.id).and_then(|formula| plainly(&formula));
+            self.view.substitute_actor(formula, self.id).and_then(|formula| format_dice(&formula));
         simplified
-            .or_else(|| text.map(|text| self.localizer.quote(text)))
+            .or_else(|| text.map(|text| self.localizer.text(text)))
             .unwrap_or_else(|| format!("~{}", self.average(formula)))
     }
 
@@ -157,7 +161,7 @@ impl<'a> Sheet<'a> {
             let sample =
                 EffectPart { amount, dice: part.dice, is_percent: part.is_percent, ..sample };
             let effect = Effect { part: sample, ..Effect::plain(part.kind, 0) };
-            return effects::doing(localizer, &effect).unwrap_or(name);
+            return effects::describe(localizer, &effect).unwrap_or(name);
         }
         let types = comma_list(part.applies_to.iter().filter_map(|filter| match filter {
             AppliesTo::Type(kind) if rule.name.is_none() => Some(localizer.damage_type(*kind)),
@@ -171,27 +175,33 @@ impl<'a> Sheet<'a> {
     }
 
     fn action(self, action: &Action) -> String {
-        format!("{}: {}", Tone::Strong.on(self.localizer.word(&action.name)), self.terms_of(action))
+        format!(
+            "{}: {}",
+            Style::Bold.paint(self.localizer.translate(&action.name)),
+            self.summary(action)
+        )
     }
 
     /// Summarizes an action on one line: its timing, targets, strikes, effects, cost and riders.
-    pub fn terms_of(self, action: &Action) -> String {
+    pub fn summary(self, action: &Action) -> String {
         let (localizer, mut terms) = (self.localizer, Vec::new());
-        terms.extend(action.timing.is_free().then(|| say!(localizer, "term-free")));
+        terms.extend(action.timing.is_free().then(|| tr!(localizer, "term-free")));
         if let Some(rule) = &action.trigger {
-            terms.push(say!(localizer, &format!("sheet-{}", word(rule.trigger))));
+            terms.push(tr!(localizer, &format!("sheet-{}", word(rule.trigger))));
         }
         if let TargetScope::Several(count) = &action.scope
             && let Some(Formula::Number(count @ 2..100)) =
                 self.view.substitute_actor(count, self.id)
         {
-            terms.push(say!(localizer, "sheet-targets", count = count as i32));
+            terms.push(tr!(localizer, "sheet-targets", count = count as i32));
         }
         if matches!(action.scope, TargetScope::Everyone) {
-            terms.push(say!(localizer, "sheet-everyone"));
+            terms.push(tr!(localizer, "sheet-everyone"));
         }
         let strikes = action.strikes.iter().map(|strike| match &strike.name {
-            Some(name) => format!("{} ({})", localizer.word(name), comma_list(self.strike(strike))),
+            Some(name) => {
+                format!("{} ({})", localizer.translate(name), comma_list(self.strike(strike)))
+            }
             None => comma_list(self.strike(strike)),
         });
         terms.extend(strikes.filter(|strike| !strike.is_empty()));
@@ -199,18 +209,18 @@ impl<'a> Sheet<'a> {
         terms.extend(action.trigger.as_ref().and_then(|rule| {
             match (&rule.cancel, &rule.prevent) {
                 (Some(Formula::Number(_)), _) => {
-                    Some(say!(localizer, &format!("cancels-{}", word(rule.trigger))))
+                    Some(tr!(localizer, &format!("cancels-{}", word(rule.trigger))))
                 }
-                (Some(_), _) => Some(say!(localizer, "sheet-may-cancel")),
-                (_, prevent) => prevent.as_ref().map(|_| say!(localizer, "sheet-prevents")),
+                (Some(_), _) => Some(tr!(localizer, "sheet-may-cancel")),
+                (_, prevent) => prevent.as_ref().map(|_| tr!(localizer, "sheet-prevents")),
             }
         }));
-        terms.extend(action.needs_concentration.then(|| say!(localizer, "concentration")));
+        terms.extend(action.needs_concentration.then(|| tr!(localizer, "concentration")));
         terms.extend(action.cost.iter().flat_map(|cost| self.cost(cost)));
-        let name = localizer.word(&action.name);
+        let name = localizer.translate(&action.name);
         terms.retain(|term| *term != name);
         let riders = action.strikes.iter().flat_map(|strike| &strike.riders).map(|rider| {
-            let name = rider.name.map(|name| localizer.quote(name) + ": ").unwrap_or_default();
+            let name = rider.name.map(|name| localizer.text(name) + ": ").unwrap_or_default();
             let cost = rider.cost.iter().flat_map(|cost| self.cost(cost));
             format!("; + {name}{}", comma_list(self.on_hit(&rider.on_hit).into_iter().chain(cost)))
         });
@@ -222,7 +232,7 @@ impl<'a> Sheet<'a> {
         let mut terms = Vec::from_iter((attacks > 1).then(|| format!("×{attacks}")));
         terms.extend(match &strike.accuracy {
             Accuracy::ToHit(bonus) => {
-                Some(format!("{:+} {}", self.average(bonus), localizer.word("to_hit")))
+                Some(format!("{:+} {}", self.average(bonus), localizer.translate("to_hit")))
             }
             Accuracy::Percent(Formula::Number(chance)) => {
                 Some(format!("{}%", Percent(*chance as i32)))
@@ -231,7 +241,7 @@ impl<'a> Sheet<'a> {
         });
         terms.extend(self.on_hit(&strike.on_hit));
         let healing = strike.heal().map(|(text, formula)| self.amount(formula, Some(text)));
-        terms.extend(healing.map(|range| say!(localizer, "preview-healing", range = range)));
+        terms.extend(healing.map(|range| tr!(localizer, "preview-healing", range = range)));
         terms
     }
 
@@ -241,8 +251,8 @@ impl<'a> Sheet<'a> {
             let halves = save.success == Success::Half && !on_hit.damage.is_empty();
             let id = if halves { "sheet-save-half" } else { "sheet-save" };
             let advantage =
-                save.has_advantage.then(|| format!(" {}", say!(localizer, "sheet-with-advantage")));
-            say!(localizer, id, stat = localizer.stat(save.stat), dc = self.average(&save.dc))
+                save.has_advantage.then(|| format!(" {}", tr!(localizer, "sheet-with-advantage")));
+            tr!(localizer, id, stat = localizer.stat(save.stat), dc = self.average(&save.dc))
                 + &advantage.unwrap_or_default()
         });
         let damage =
@@ -262,11 +272,11 @@ impl<'a> Sheet<'a> {
             });
         let spent = Some(spent.collect::<Vec<_>>().join(" + ")).filter(|text| !text.is_empty());
         let mut terms =
-            Vec::from_iter(spent.map(|what| say!(localizer, "sheet-spends", what = what)));
+            Vec::from_iter(spent.map(|what| tr!(localizer, "sheet-spends", what = what)));
         let uses = cost.uses.map(|uses| view.attribute(self.id, Attribute::Counter(uses)));
-        terms.extend(uses.map(|uses| say!(localizer, "sheet-uses", uses = uses)));
+        terms.extend(uses.map(|uses| tr!(localizer, "sheet-uses", uses = uses)));
         if let Some(recharge) = &cost.recharge {
-            terms.push(say!(localizer, "sheet-recharge", needs = self.average(&recharge.1)));
+            terms.push(tr!(localizer, "sheet-recharge", needs = self.average(&recharge.1)));
         }
         terms
     }
@@ -274,13 +284,13 @@ impl<'a> Sheet<'a> {
 
 /// A hero's class and level, in the words of `message`.
 pub fn class_and_level(localizer: Localizer, def: &CombatantDef, message: &str) -> Option<String> {
-    let class = localizer.word(def.class.as_ref()?);
-    Some(say!(localizer, message, class = class, level = escape(&def.level()?.0)))
+    let class = localizer.translate(def.class.as_ref()?);
+    Some(tr!(localizer, message, class = class, level = escape(&def.level()?.0)))
 }
 
 /// Names the bestiary that a creature came from.
 pub fn source(localizer: Localizer, def: &CombatantDef) -> Option<String> {
-    Some(say!(localizer, "creature-source", source = escape(def.source.as_ref()?)))
+    Some(tr!(localizer, "creature-source", source = escape(def.source.as_ref()?)))
 }
 
 pub fn indent(line: String) -> String {

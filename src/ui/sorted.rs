@@ -3,30 +3,30 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use super::messages::{Messages, say};
-use super::text::{Tone, clip, escape, is_unsafe_char, pad, widest};
+use super::messages::{Messages, tr};
+use super::text::{Style, escape, is_unsafe_char, max_width, pad, truncate};
 use crate::files::sortable::{Item, Sortable};
-use crate::files::table::{bare, cleaned, number};
+use crate::parse::table::{clean_cell, parse_number, unquote_cell};
 
 fn single_line(cell: &str) -> String {
-    escape(&cleaned(cell))
+    escape(&clean_cell(cell))
 }
 
 /// A cell as it was written, but without terminal control characters, and with a `'` before
 /// anything that a spreadsheet would run as a formula.
 fn spreadsheet_safe(cell: &str) -> String {
     let is_formula = |cell: &str| {
-        cell.trim_start().starts_with(['=', '+', '-', '@']) && number(cell.trim()) == Ok(None)
+        cell.trim_start().starts_with(['=', '+', '-', '@']) && parse_number(cell.trim()) == Ok(None)
     };
     // ="007" is how a spreadsheet writes the text 007.
-    let cell = if cell.starts_with("=\"") { bare(cell) } else { cell };
+    let cell = if cell.starts_with("=\"") { unquote_cell(cell) } else { cell };
     let kept = cell.replace(|c| is_unsafe_char(c) && !matches!(c, '\n' | '\t'), "\u{fffd}");
     if is_formula(cell) { format!("'{kept}") } else { kept }
 }
 
 /// An item's label in the animation.
 pub fn label(item: &Item) -> String {
-    let first = clip(&single_line(&item.cells[0]), 30);
+    let first = truncate(&single_line(&item.cells[0]), 30);
     let key = (item.key * 100.0).round() / 100.0;
     if item.cells.len() < 2 { first } else { format!("{first} ({key})") }
 }
@@ -37,7 +37,7 @@ fn rows(sortable: &Sortable, messages: &Messages, shown: fn(&str) -> String) -> 
         cells.iter().map(|cell| shown(cell)).chain(sortable.is_mean.then_some(mean)).collect()
     };
     let header =
-        (!sortable.header.is_empty()).then(|| row(&sortable.header, say!(messages, "column-mean")));
+        (!sortable.header.is_empty()).then(|| row(&sortable.header, tr!(messages, "column-mean")));
     let items = sortable.items.iter().map(|item| row(&item.cells, format!("{:.2}", item.key)));
     header.into_iter().chain(items).collect()
 }
@@ -45,13 +45,13 @@ fn rows(sortable: &Sortable, messages: &Messages, shown: fn(&str) -> String) -> 
 pub fn lines(sortable: &Sortable, messages: &Messages) -> Vec<String> {
     let rows = rows(sortable, messages, single_line);
     let widths: Vec<_> = (0..rows.first().map_or(0, Vec::len))
-        .map(|index| widest(rows.iter().map(|row| &row[index])).min(40))
+        .map(|index| max_width(rows.iter().map(|row| &row[index])).min(40))
         .collect();
     let lines = rows.iter().enumerate().map(|(index, row)| {
         let line: String =
             row.iter().zip(&widths).map(|(cell, width)| pad(cell, *width) + "  ").collect();
         let is_header = index == 0 && !sortable.header.is_empty();
-        if is_header { Tone::Faint.on(line.trim_end()) } else { line.trim_end().into() }
+        if is_header { Style::Dim.paint(line.trim_end()) } else { line.trim_end().into() }
     });
     lines.collect()
 }
@@ -75,7 +75,7 @@ pub struct SortJson<'a> {
 
 pub fn json(sortable: &Sortable, comparisons: usize, swaps: usize) -> SortJson<'_> {
     fn texts(cells: &[String]) -> Vec<&str> {
-        cells.iter().map(|cell| bare(cell)).collect()
+        cells.iter().map(|cell| unquote_cell(cell)).collect()
     }
     let (values, rows) = sortable.items.iter().map(|item| (item.key, texts(&item.cells))).unzip();
     SortJson { values, header: texts(&sortable.header), rows, comparisons, swaps }

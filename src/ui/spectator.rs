@@ -8,17 +8,17 @@ use serde::Serialize;
 
 use super::effects;
 use super::localizer::Localizer;
-use super::messages::{Messages, say};
-use super::standings::{self, HealthBar, life};
+use super::messages::{Messages, tr};
+use super::standings::{self, HealthBar, life_badge};
 use super::terminal::{
     FullScreen, draw_lines, first_visible, latin_key_code, scroll_indicator, title_bar,
 };
-use super::text::{Tone, escape, fit, pad, plain, widest, width, wrap};
-use crate::analysis::foresight::Outlook;
+use super::text::{Style, escape, fit, max_width, pad, strip_styles, width, wrap};
+use crate::analysis::order_preview::OrderForecast;
 use crate::combatant::{Combatant, Life};
 use crate::effects::{Effect, EffectType};
 use crate::play::present_in_order;
-use crate::record::Moment;
+use crate::record::Snapshot;
 use crate::scenario::defaults::NO_TEAM;
 use crate::scenario::model::is_same_name;
 use crate::turn_order::Scheme;
@@ -50,14 +50,14 @@ struct CombatantJson<'a> {
 }
 
 impl SpectatorView<'_> {
-    fn is_ally(&self, now: &Moment, combatant: &Combatant) -> bool {
+    fn is_ally(&self, now: &Snapshot, combatant: &Combatant) -> bool {
         let team = &now.fight.compiled.team(combatant.team).name;
-        let is_character = now.fight.entry(combatant.id).class.is_some();
+        let is_character = now.fight.definition(combatant.id).class.is_some();
         is_same_name(team, self.team) || team == NO_TEAM && is_character
     }
 
     /// A rough description of health. With the prefix `health-`, it is a message id.
-    fn health_state(now: &Moment, combatant: &Combatant) -> Option<&'static str> {
+    fn health_state(now: &Snapshot, combatant: &Combatant) -> Option<&'static str> {
         let is_known = !now.fight.compiled.template(combatant.id).health_unknown;
         Some(match (i64::from(combatant.health), i64::from(combatant.max_health)) {
             _ if combatant.is_scenery() => return None,
@@ -72,15 +72,20 @@ impl SpectatorView<'_> {
 
     /// Other teams show only the names of conditions, with no amount or duration. A name in
     /// parentheses is the referee's secret, and is never shown.
-    fn conditions(&self, localizer: Localizer, now: &Moment, combatant: &Combatant) -> Vec<String> {
+    fn conditions(
+        &self,
+        localizer: Localizer,
+        now: &Snapshot,
+        combatant: &Combatant,
+    ) -> Vec<String> {
         let is_ally = self.is_ally(now, combatant);
         let mut badges = indexmap::IndexSet::<String>::new();
-        badges.extend(life(localizer, combatant).filter(|_| is_ally));
+        badges.extend(life_badge(localizer, combatant).filter(|_| is_ally));
         for effect in combatant.effects.iter() {
-            let Some(badge) = effects::mark(localizer, &effect) else { continue };
+            let Some(badge) = effects::badge(localizer, &effect) else { continue };
             let name = effects::effect_name(localizer, &effect);
             let is_private = !is_ally && Self::is_private(now, combatant, &effect);
-            if !is_private && !plain(&name).starts_with('(') {
+            if !is_private && !strip_styles(&name).starts_with('(') {
                 badges.insert(if is_ally { badge } else { name });
             }
         }
@@ -88,7 +93,7 @@ impl SpectatorView<'_> {
     }
 
     /// Temporary health, and effects that a creature's own rules apply to it, like a troll's burn.
-    fn is_private(now: &Moment, combatant: &Combatant, effect: &Effect) -> bool {
+    fn is_private(now: &Snapshot, combatant: &Combatant, effect: &Effect) -> bool {
         let compiled = &now.fight.compiled;
         let may_be_tag = effect.flags.needs_concentration
             || compiled.conditions.iter().any(|rule| rule.name == effect.name);
@@ -97,29 +102,29 @@ impl SpectatorView<'_> {
     }
 
     /// Whose turn it is, and who is next.
-    fn heading(&self, now: &Moment) -> String {
+    fn heading(&self, now: &Snapshot) -> String {
         let localizer = Localizer { messages: self.messages, fight: &now.fight };
         let Some(open) = now.state.turn_in_progress() else {
             return match now.state.outcome {
-                Some(outcome) => standings::verdict(localizer, &now.state, outcome),
-                None => say!(localizer, "watch-waiting"),
+                Some(outcome) => standings::outcome_text(localizer, &now.state, outcome),
+                None => tr!(localizer, "watch-waiting"),
             };
         };
-        let heading = Tone::Strong.on(localizer.about("turn-of", open.actor));
+        let heading = Style::Bold.paint(localizer.about("turn-of", open.actor));
         let is_secret = now.fight.compiled.scheme == Scheme::Declared;
-        let next = Outlook::of(now.view()).turns.into_iter().next().filter(|_| !is_secret);
+        let next = OrderForecast::new(now.view()).turns.into_iter().next().filter(|_| !is_secret);
         let Some(next) = next else { return heading };
-        format!("{heading}   {}", say!(localizer, "watch-next", who = localizer.name(next.id)))
+        format!("{heading}   {}", tr!(localizer, "watch-next", who = localizer.name(next.id)))
     }
 
-    fn round_label(&self, now: &Moment) -> String {
+    fn round_label(&self, now: &Snapshot) -> String {
         match now.state.order().round {
-            0 => say!(self.messages, "screen-turn", turn = now.state.turn),
-            round => say!(self.messages, "watch-round", round = round),
+            0 => tr!(self.messages, "screen-turn", turn = now.state.turn),
+            round => tr!(self.messages, "watch-round", round = round),
         }
     }
 
-    fn rows(&self, now: &Moment, columns: usize) -> Vec<String> {
+    fn rows(&self, now: &Snapshot, columns: usize) -> Vec<String> {
         let localizer = Localizer { messages: self.messages, fight: &now.fight };
         let present = present_in_order(&now.state);
         let allies = present.clone().filter(|combatant| self.is_ally(now, combatant));
@@ -128,15 +133,15 @@ impl SpectatorView<'_> {
             Some(_) if self.is_ally(now, combatant) => {
                 health_bar.format(localizer, combatant.health, combatant)
             }
-            Some(state @ ("unhurt" | "hurt")) => say!(localizer, &format!("health-{state}")),
-            Some(state) => Tone::Bad.on(say!(localizer, &format!("health-{state}"))),
+            Some(state @ ("unhurt" | "hurt")) => tr!(localizer, &format!("health-{state}")),
+            Some(state) => Style::Bad.paint(tr!(localizer, &format!("health-{state}"))),
             None => String::new(),
         };
         let actor = now.state.turn_in_progress().map(|open| open.actor);
-        let names =
-            widest(present.clone().map(|combatant| localizer.name(combatant.id))).min(columns / 3);
-        let healths = widest(present.clone().map(health));
-        let digits = widest(present.clone().map(|combatant| combatant.initiative().to_string()));
+        let names = max_width(present.clone().map(|combatant| localizer.name(combatant.id)))
+            .min(columns / 3);
+        let healths = max_width(present.clone().map(health));
+        let digits = max_width(present.clone().map(|combatant| combatant.initiative().to_string()));
         let row = |combatant: &Combatant| {
             let is_acting = actor == Some(combatant.id);
             let name = fit(&localizer.name(combatant.id), names);
@@ -144,7 +149,7 @@ impl SpectatorView<'_> {
                 "{} {:>digits$}  {}  {}  {}",
                 if is_acting { "▶" } else { " " },
                 combatant.initiative(),
-                if is_acting { Tone::Highlight.on(plain(&name)) } else { name },
+                if is_acting { Style::Highlight.paint(strip_styles(&name)) } else { name },
                 pad(&health(combatant), healths),
                 self.conditions(localizer, now, combatant).join(", ")
             )
@@ -152,12 +157,12 @@ impl SpectatorView<'_> {
         present.map(|combatant| row(combatant).trim_end().into()).collect()
     }
 
-    pub fn lines(&self, now: &Moment, columns: usize) -> Vec<String> {
+    pub fn lines(&self, now: &Snapshot, columns: usize) -> Vec<String> {
         let head = format!("{} · {}", self.round_label(now), self.heading(now));
         [head].into_iter().chain(self.rows(now, columns)).collect()
     }
 
-    pub fn json<'m>(&self, now: &'m Moment) -> ViewJson<'m> {
+    pub fn json<'m>(&self, now: &'m Snapshot) -> ViewJson<'m> {
         let localizer = Localizer { messages: self.messages, fight: &now.fight };
         let compiled = &now.fight.compiled;
         let combatants = present_in_order(&now.state).map(|combatant| {
@@ -170,7 +175,7 @@ impl SpectatorView<'_> {
                 state: Self::health_state(now, combatant),
                 health: shows_health.then_some(combatant.health),
                 max_health: shows_health.then_some(combatant.max_health),
-                conditions: conditions.iter().map(|text| plain(text)).collect(),
+                conditions: conditions.iter().map(|text| strip_styles(text)).collect(),
             }
         });
         ViewJson {
@@ -185,8 +190,8 @@ impl SpectatorView<'_> {
     /// changed. While it cannot be read, the last view stays.
     pub fn run_full_screen(
         &self,
-        mut now: Moment,
-        mut poll: impl FnMut() -> Option<Result<Moment>>,
+        mut now: Snapshot,
+        mut poll: impl FnMut() -> Option<Result<Snapshot>>,
     ) -> Result<()> {
         let (mut screen, mut read_error, mut changed) = (FullScreen::enter()?, None, true);
         while screen.is_active() {
@@ -217,7 +222,7 @@ impl SpectatorView<'_> {
     /// Rows are double-spaced if there is room, so that they can be read across a table.
     fn screen_lines(
         &self,
-        now: &Moment,
+        now: &Snapshot,
         read_error: Option<&str>,
         (columns, height): (usize, usize),
     ) -> Vec<String> {
@@ -225,7 +230,7 @@ impl SpectatorView<'_> {
         let actor = now.state.turn_in_progress().map(|open| open.actor);
         let acting = present_in_order(&now.state).position(|row| Some(row.id) == actor);
         let first = first_visible(acting.unwrap_or(0), room, rows.len());
-        let margin = " ".repeat(columns.saturating_sub(widest(&rows).max(60)) / 3);
+        let margin = " ".repeat(columns.saturating_sub(max_width(&rows).max(60)) / 3);
         let gap = usize::from(rows.len() * 2 <= room);
         let mut heading = self.heading(now);
         if width(&heading) + margin.len() < columns {
@@ -239,8 +244,8 @@ impl SpectatorView<'_> {
             lines.extend(std::iter::repeat_n(String::new(), gap));
         }
         let foot = match read_error {
-            Some(why) => Tone::Bad.on(say!(self.messages, "watch-lost", why = escape(why))),
-            None => Tone::Faint.on(say!(self.messages, "keys-watch")),
+            Some(why) => Style::Bad.paint(tr!(self.messages, "watch-lost", why = escape(why))),
+            None => Style::Dim.paint(tr!(self.messages, "keys-watch")),
         };
         lines.resize(height.saturating_sub(1), String::new());
         lines.extend(wrap(&foot, columns));

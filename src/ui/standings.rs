@@ -4,21 +4,21 @@ use std::cmp::Ordering;
 
 use super::effects;
 use super::localizer::Localizer;
-use super::messages::say;
-use super::text::{Tone, clip, fit, health_bar, pad, widest};
+use super::messages::tr;
+use super::text::{Style, fit, health_bar, max_width, pad, truncate};
 use crate::battle::{State, View};
 use crate::combatant::{Combatant, Life};
 use crate::play::present_in_order;
 use crate::terms::{CombatantId, Outcome, TeamId, word};
 
 /// A label for a combatant who is down, stable or dead.
-pub fn life(localizer: Localizer, combatant: &Combatant) -> Option<String> {
-    Some(Tone::Bad.on(match combatant.life {
+pub fn life_badge(localizer: Localizer, combatant: &Combatant) -> Option<String> {
+    Some(Style::Bad.paint(match combatant.life {
         Life::Standing | Life::Scenery | Life::NotArrived | Life::Left => return None,
         Life::Down { successes, failures } => {
-            say!(localizer, "mark-down", successes = successes, failures = failures)
+            tr!(localizer, "mark-down", successes = successes, failures = failures)
         }
-        Life::Stable => say!(localizer, "mark-stable"),
+        Life::Stable => tr!(localizer, "mark-stable"),
         Life::Dead => localizer.about("mark-dead", combatant.id),
     }))
 }
@@ -26,13 +26,13 @@ pub fn life(localizer: Localizer, combatant: &Combatant) -> Option<String> {
 /// All the short labels of a combatant: its life state, effects, element and held actions.
 pub fn badges(localizer: Localizer, state: &State, combatant: &Combatant) -> Vec<String> {
     let (id, active) = (combatant.id, combatant.effects.iter());
-    let mut badges = Vec::from_iter(life(localizer, combatant));
-    badges.extend(active.filter_map(|effect| effects::mark(localizer, &effect)));
-    badges.extend(combatant.element.map(|element| localizer.word(word(element))));
+    let mut badges = Vec::from_iter(life_badge(localizer, combatant));
+    badges.extend(active.filter_map(|effect| effects::badge(localizer, &effect)));
+    badges.extend(combatant.element.map(|element| localizer.translate(word(element))));
     // The parts of one named effect have the same label.
     badges.dedup();
     for held in View::new(&localizer.fight.compiled, state).held_actions(id) {
-        badges.push(say!(localizer, "mark-held", action = localizer.action(id, held.id)));
+        badges.push(tr!(localizer, "mark-held", action = localizer.action(id, held.id)));
     }
     badges
 }
@@ -62,20 +62,20 @@ impl HealthBar {
         let (digits, max_health) = (self.digits, combatant.max_health);
         if localizer.fight.compiled.template(combatant.id).health_unknown || combatant.is_scenery()
         {
-            return pad(&health_figure(localizer, health, combatant), 12 + 2 * digits);
+            return pad(&health_text(localizer, health, combatant), 12 + 2 * digits);
         }
         format!("{} {health:>digits$}/{max_health:<digits$}", health_bar(health, max_health, 10))
     }
 }
 
 /// "21/30", or only the damage where health is unknown.
-pub fn health_figure(localizer: Localizer, health: i32, combatant: &Combatant) -> String {
+pub fn health_text(localizer: Localizer, health: i32, combatant: &Combatant) -> String {
     match combatant.max_health - health {
-        _ if combatant.is_scenery() => say!(localizer, "mark-scenery"),
+        _ if combatant.is_scenery() => tr!(localizer, "mark-scenery"),
         _ if !localizer.fight.compiled.template(combatant.id).health_unknown => {
             format!("{health}/{}", combatant.max_health)
         }
-        taken if taken > 0 && health > 0 => say!(localizer, "damage-taken", amount = taken),
+        taken if taken > 0 && health > 0 => tr!(localizer, "damage-taken", amount = taken),
         _ => String::new(),
     }
 }
@@ -97,16 +97,16 @@ pub fn order_table(
     let listed = || present_in_order(state);
     let mut labels = Vec::new();
     for (row, combatant) in (1..).zip(listed()) {
-        let name = clip(&localizer.name(combatant.id), 24);
+        let name = truncate(&localizer.name(combatant.id), 24);
         labels.push(format!("{row}. {name} ({})", combatant.initiative()));
     }
     let health_bar = HealthBar::new(localizer, state);
-    let label_width = widest(&labels);
-    let team_width = widest(listed().map(|combatant| localizer.team(combatant.team))).min(12);
+    let label_width = max_width(&labels);
+    let team_width = max_width(listed().map(|combatant| localizer.team(combatant.team))).min(12);
     let rows = listed().zip(&labels).enumerate().map(|(row, (combatant, label))| {
         let moved = match was[combatant.id.index()].map(|was| row.cmp(&was)) {
-            Some(Ordering::Less) => Tone::Good.on("▲"),
-            Some(Ordering::Greater) => Tone::Bad.on("▼"),
+            Some(Ordering::Less) => Style::Good.paint("▲"),
+            Some(Ordering::Greater) => Style::Bad.paint("▼"),
             _ => " ".into(),
         };
         let line = format!(
@@ -116,7 +116,7 @@ pub fn order_table(
             health_bar.format(localizer, combatant.health, combatant),
             badges(localizer, state, combatant).join(", "),
         );
-        clip(line.trim_end(), columns)
+        truncate(line.trim_end(), columns)
     });
     rows.collect()
 }
@@ -131,16 +131,16 @@ pub fn upcoming(
     let forecast = View::new(&localizer.fight.compiled, state).forecast(turns, team);
     let names: Vec<_> = forecast.turns.iter().map(|id| localizer.name(*id)).collect();
     let id = if forecast.may_be_overtaken { "coming-unless" } else { "coming" };
-    (!names.is_empty()).then(|| say!(localizer, id, names = names.join(", ")))
+    (!names.is_empty()).then(|| tr!(localizer, id, names = names.join(", ")))
 }
 
 /// `None` for a single fight.
 pub fn fight_heading(localizer: Localizer) -> Option<String> {
     let series = localizer.fight.compiled.series.as_ref()?;
     let heading = if series.number < series.last || !localizer.fight.compiled.refereed {
-        say!(localizer, "fight-of", number = series.number, last = series.last)
+        tr!(localizer, "fight-of", number = series.number, last = series.last)
     } else {
-        say!(localizer, "fight-number", number = series.number)
+        tr!(localizer, "fight-number", number = series.number)
     };
     Some(match localizer.fight_name() {
         name if name.is_empty() => format!("=== {heading} ==="),
@@ -154,29 +154,29 @@ fn series_status(localizer: Localizer, state: &State) -> Option<String> {
     let (team, number, last) = (localizer.team(series.travellers), series.number, series.last);
     Some(match state.outcome? {
         outcome if outcome != Outcome::Won(series.travellers) => {
-            say!(localizer, "series-lost", team = team, number = number, last = last)
+            tr!(localizer, "series-lost", team = team, number = number, last = last)
         }
-        _ if number < last => say!(localizer, "series-next", fight = localizer.next_fight()),
-        _ => say!(localizer, "series-won", team = team),
+        _ if number < last => tr!(localizer, "series-next", fight = localizer.next_fight()),
+        _ => tr!(localizer, "series-won", team = team),
     })
 }
 
-pub fn verdict(localizer: Localizer, state: &State, outcome: Outcome) -> String {
+pub fn outcome_text(localizer: Localizer, state: &State, outcome: Outcome) -> String {
     match outcome {
         Outcome::Won(team) => {
-            say!(localizer, "won", team = localizer.team(team), turns = state.turn)
+            tr!(localizer, "won", team = localizer.team(team), turns = state.turn)
         }
-        Outcome::Draw => say!(localizer, "draw", turns = state.turn),
+        Outcome::Draw => tr!(localizer, "draw", turns = state.turn),
     }
 }
 
 /// The summary at the end of a run. `unplayed` counts the requested turns that were not needed.
 pub fn summary(localizer: Localizer, state: &State, unplayed: u32, columns: usize) -> Vec<String> {
     let heading = match state.outcome {
-        Some(_) => say!(localizer, "battle-over"),
-        None => say!(localizer, "battle-paused", turn = state.turn),
+        Some(_) => tr!(localizer, "battle-over"),
+        None => tr!(localizer, "battle-paused", turn = state.turn),
     };
-    let mut lines = vec![String::new(), Tone::Strong.on(heading)];
+    let mut lines = vec![String::new(), Style::Bold.paint(heading)];
     lines.extend(order_table(localizer, state, &[], columns));
     for team in localizer.fight.compiled.team_ids() {
         let is_member = |other: &&Combatant| other.team == team && other.is_fighter();
@@ -184,7 +184,7 @@ pub fn summary(localizer: Localizer, state: &State, unplayed: u32, columns: usiz
         if members().next().is_none() && !localizer.fight.compiled.team(team).members.is_empty() {
             continue;
         }
-        lines.push(say!(
+        lines.push(tr!(
             localizer,
             "team-summary",
             team = localizer.team(team),
@@ -195,9 +195,9 @@ pub fn summary(localizer: Localizer, state: &State, unplayed: u32, columns: usiz
     }
     if let Some(outcome) = state.outcome {
         if unplayed > 0 {
-            lines.push(say!(localizer, "ended-early", turns = unplayed));
+            lines.push(tr!(localizer, "ended-early", turns = unplayed));
         }
-        lines.push(Tone::Strong.on(verdict(localizer, state, outcome)));
+        lines.push(Style::Bold.paint(outcome_text(localizer, state, outcome)));
         lines.extend(series_status(localizer, state));
     }
     lines

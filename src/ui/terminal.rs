@@ -15,7 +15,7 @@ use ratatui::widgets::Paragraph;
 use ratatui::{DefaultTerminal, Frame};
 
 use super::interrupt;
-use super::text::{Tone, clip, escape, spans, width};
+use super::text::{Style, escape, spans, truncate, width};
 
 #[derive(Clone, Copy, PartialEq)]
 enum TerminalMode {
@@ -129,28 +129,28 @@ impl FullScreen {
     }
 }
 
-fn to_ratatui(style: Tone) -> ratatui::style::Style {
+fn to_ratatui(style: Style) -> ratatui::style::Style {
     let plain = ratatui::style::Style::new();
     let colour = |colour| {
         if colored::control::SHOULD_COLORIZE.should_colorize() { plain.fg(colour) } else { plain }
     };
     match style {
-        Tone::Plain => plain,
-        Tone::Strong => plain.bold(),
-        Tone::Faint => plain.dim(),
-        Tone::Good => colour(Color::Green),
-        Tone::Warning => colour(Color::Yellow),
-        Tone::Bad => colour(Color::Red),
-        Tone::Cyan => colour(Color::Cyan),
-        Tone::Magenta => colour(Color::Magenta),
-        Tone::Blue => colour(Color::Blue),
-        Tone::Highlight => plain.reversed(),
+        Style::Plain => plain,
+        Style::Bold => plain.bold(),
+        Style::Dim => plain.dim(),
+        Style::Good => colour(Color::Green),
+        Style::Warning => colour(Color::Yellow),
+        Style::Bad => colour(Color::Red),
+        Style::Cyan => colour(Color::Cyan),
+        Style::Magenta => colour(Color::Magenta),
+        Style::Blue => colour(Color::Blue),
+        Style::Highlight => plain.reversed(),
     }
 }
 
 pub fn draw_lines(frame: &mut Frame, area: Rect, lines: &[String]) {
     let lines = lines.iter().take(area.height.into()).map(|line| {
-        let line = clip(line, area.width.into());
+        let line = truncate(line, area.width.into());
         spans(&line)
             .map(|(style, text)| Span::styled(escape(text), to_ratatui(style)))
             .collect::<Line>()
@@ -160,16 +160,16 @@ pub fn draw_lines(frame: &mut Frame, area: Rect, lines: &[String]) {
 
 /// A horizontal line across a pane, with a title on the left and a note on the right.
 pub fn title_bar(title: &str, note: &str, columns: usize) -> String {
-    let title = clip(title, columns.saturating_sub(6));
+    let title = truncate(title, columns.saturating_sub(6));
     let note = match columns.saturating_sub(width(&title) + 8) {
-        room @ 2.. if !note.is_empty() => format!(" {} ", clip(note, room)),
+        room @ 2.. if !note.is_empty() => format!(" {} ", truncate(note, room)),
         _ => String::new(),
     };
-    let line = |length| Tone::Faint.on("─".repeat(length));
+    let line = |length| Style::Dim.paint("─".repeat(length));
     format!(
         "{} {} {}{note}{}",
         line(1),
-        Tone::Strong.on(&title),
+        Style::Bold.paint(&title),
         line(columns.saturating_sub(width(&title) + width(&note) + 4)),
         line(1)
     )

@@ -6,10 +6,10 @@ use colored::{ColoredString, Colorize};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tone {
+pub enum Style {
     Plain,
-    Strong,
-    Faint,
+    Bold,
+    Dim,
     Good,
     Warning,
     Bad,
@@ -20,19 +20,19 @@ pub enum Tone {
     Highlight,
 }
 
-const STYLES: [Tone; 10] = {
-    use Tone::*;
-    [Plain, Strong, Faint, Good, Warning, Bad, Cyan, Magenta, Blue, Highlight]
+const STYLES: [Style; 10] = {
+    use Style::*;
+    [Plain, Bold, Dim, Good, Warning, Bad, Cyan, Magenta, Blue, Highlight]
 };
 const FIRST_MARKER: u8 = 0x10;
 
-impl Tone {
+impl Style {
     /// Uses the terminal's palette, which its theme keeps readable on dark and light backgrounds.
-    pub fn of_team(index: usize) -> Self {
+    pub fn for_team(index: usize) -> Self {
         [Self::Cyan, Self::Magenta, Self::Good, Self::Blue, Self::Warning, Self::Bad][index % 6]
     }
 
-    pub fn on(self, text: impl AsRef<str>) -> String {
+    pub fn paint(self, text: impl AsRef<str>) -> String {
         let (open, close) = (char::from(FIRST_MARKER + self as u8), char::from(FIRST_MARKER));
         // The end of a nested style switches back to this one.
         format!("{open}{}{close}", text.as_ref().replace(close, open.encode_utf8(&mut [0; 4])))
@@ -45,8 +45,8 @@ impl Tone {
     fn colour(self, text: &str) -> ColoredString {
         match self {
             Self::Plain => text.normal(),
-            Self::Strong => text.bold(),
-            Self::Faint => text.dimmed(),
+            Self::Bold => text.bold(),
+            Self::Dim => text.dimmed(),
             Self::Good => text.green(),
             Self::Warning => text.yellow(),
             Self::Bad => text.red(),
@@ -73,7 +73,7 @@ pub fn escape(text: &str) -> String {
 }
 
 /// Quotes text as a shell argument, if it needs that.
-pub fn as_argument(text: &str) -> String {
+pub fn shell_quote(text: &str) -> String {
     match text {
         _ if text.chars().all(|c| c.is_alphanumeric() || "/._-:=+,%".contains(c)) => text.into(),
         _ if text.contains(['"', '$', '`', '!']) => format!("'{}'", text.replace('\'', r"'\''")),
@@ -81,14 +81,14 @@ pub fn as_argument(text: &str) -> String {
     }
 }
 
-pub fn spans(text: &str) -> impl Iterator<Item = (Tone, &str)> {
-    let marks = text.chars().filter_map(Tone::from_marker);
-    let styles = std::iter::once(Tone::Plain).chain(marks);
-    styles.zip(text.split(|c| Tone::from_marker(c).is_some())).filter(|span| !span.1.is_empty())
+pub fn spans(text: &str) -> impl Iterator<Item = (Style, &str)> {
+    let marks = text.chars().filter_map(Style::from_marker);
+    let styles = std::iter::once(Style::Plain).chain(marks);
+    styles.zip(text.split(|c| Style::from_marker(c).is_some())).filter(|span| !span.1.is_empty())
 }
 
 /// Converts styles to ANSI codes if colour is on, and escapes all other control characters.
-pub fn painted(text: &str) -> String {
+pub fn to_ansi(text: &str) -> String {
     spans(text).map(|(style, span)| style.colour(&escape(span)).to_string()).collect()
 }
 
@@ -96,7 +96,7 @@ pub fn width(text: &str) -> usize {
     spans(text).map(|(_, span)| span.width()).sum()
 }
 
-pub fn widest<T: AsRef<str>>(texts: impl IntoIterator<Item = T>) -> usize {
+pub fn max_width<T: AsRef<str>>(texts: impl IntoIterator<Item = T>) -> usize {
     texts.into_iter().map(|text| width(text.as_ref())).max().unwrap_or(0)
 }
 
@@ -105,7 +105,7 @@ pub fn pad(text: &str, columns: usize) -> String {
 }
 
 /// Truncates to `columns`, ending in an ellipsis if anything was cut.
-pub fn clip(text: &str, columns: usize) -> String {
+pub fn truncate(text: &str, columns: usize) -> String {
     if width(text) <= columns {
         return text.into();
     }
@@ -115,7 +115,7 @@ pub fn clip(text: &str, columns: usize) -> String {
 
 /// Truncates or pads to exactly `columns`.
 pub fn fit(text: &str, columns: usize) -> String {
-    pad(&clip(text, columns), columns)
+    pad(&truncate(text, columns), columns)
 }
 
 fn split_at_width(text: &str, columns: usize) -> (&str, &str) {
@@ -149,7 +149,7 @@ pub fn wrap(text: &str, columns: usize) -> Vec<String> {
         let space = clause.or_else(|| head.rfind(' ').filter(|_| !tail.starts_with(' ')));
         let end = space.filter(|index| !head[..*index].trim().is_empty()).unwrap_or(head.len());
         let line = lead + rest[..end].trim_end_matches(' ');
-        let style = line.chars().rfind(|c| Tone::from_marker(*c).is_some());
+        let style = line.chars().rfind(|c| Style::from_marker(*c).is_some());
         lead = indent.chars().chain(style).collect();
         rest = rest[end..].trim_start_matches(' ');
         lines.push(line);
@@ -165,15 +165,15 @@ pub fn health_bar(health: i32, max_health: i32, cells: usize) -> String {
         _ => ((health * cells as i64 + whole / 2) / whole).clamp(1, cells as i64 - 1) as usize,
     };
     let style = match health {
-        _ if health * 2 > whole => Tone::Good,
-        _ if health * 4 > whole => Tone::Warning,
-        _ => Tone::Bad,
+        _ if health * 2 > whole => Style::Good,
+        _ if health * 4 > whole => Style::Warning,
+        _ => Style::Bad,
     };
-    style.on("█".repeat(filled)) + &Tone::Faint.on("░".repeat(cells - filled))
+    style.paint("█".repeat(filled)) + &Style::Dim.paint("░".repeat(cells - filled))
 }
 
 /// The text without its styles.
-pub fn plain(text: &str) -> String {
+pub fn strip_styles(text: &str) -> String {
     spans(text).map(|(_, span)| span).collect()
 }
 
@@ -183,27 +183,27 @@ mod tests {
 
     #[test]
     fn styles_take_no_room_and_nest() {
-        let text = Tone::Bad.on(format!("a{}c", Tone::Cyan.on("龍")));
+        let text = Style::Bad.paint(format!("a{}c", Style::Cyan.paint("龍")));
         assert_eq!(width(&text), 4);
-        let expected = [(Tone::Bad, "a"), (Tone::Cyan, "龍"), (Tone::Bad, "c")];
+        let expected = [(Style::Bad, "a"), (Style::Cyan, "龍"), (Style::Bad, "c")];
         assert_eq!(spans(&text).collect::<Vec<_>>(), expected);
     }
 
     #[test]
     fn wrapping_keeps_words_and_styles() {
-        let lines = wrap(&Tone::Bad.on("one two three"), 8);
+        let lines = wrap(&Style::Bad.paint("one two three"), 8);
         assert_eq!(
-            lines.iter().map(|line| plain(line)).collect::<Vec<_>>(),
+            lines.iter().map(|line| strip_styles(line)).collect::<Vec<_>>(),
             ["one two", "  three"]
         );
-        assert_eq!(spans(&lines[1]).last(), Some((Tone::Bad, "three")));
+        assert_eq!(spans(&lines[1]).last(), Some((Style::Bad, "three")));
         assert_eq!(wrap("龍龍龍龍", 6), ["龍龍龍", "  龍"]);
     }
 
     #[test]
     fn nearly_full_and_nearly_empty_bars_show_it() {
-        assert_eq!(plain(&health_bar(999, 1000, 4)), "███░");
-        assert_eq!(plain(&health_bar(1, 1000, 4)), "█░░░");
+        assert_eq!(strip_styles(&health_bar(999, 1000, 4)), "███░");
+        assert_eq!(strip_styles(&health_bar(1, 1000, 4)), "█░░░");
     }
 
     #[test]

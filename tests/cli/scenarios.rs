@@ -50,7 +50,7 @@ fn new_prints_a_scenario_and_lists_the_others() {
 #[test]
 fn the_schema_describes_the_keys() {
     let schema: Value = serde_json::from_str(&Folder::new().out("schema")).unwrap();
-    assert_eq!(schema["definitions"]["CombatantDef"]["additionalProperties"], false);
+    assert_eq!(schema["definitions"]["Entry"]["additionalProperties"], false);
     assert!(schema["definitions"]["Action"]["properties"]["recharge"].is_object());
 }
 

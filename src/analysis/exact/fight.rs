@@ -14,7 +14,7 @@ use crate::analysis::initiative::RankedScenario;
 use crate::analysis::position::PositionTable;
 use crate::analysis::state_key::StateKeyMask;
 use crate::analysis::watcher::Silent;
-use crate::analysis::{Budget, Matchup, Unfinished, Watcher};
+use crate::analysis::{Budget, ExactError, Matchup, Watcher};
 use crate::battle::State;
 
 /// A turn limit that stands for "never" is ignored if it is at least this many mean lengths away.
@@ -122,7 +122,7 @@ impl<'a> FightJob<'a> {
 
     /// Battles that start in different turn orders and keep them share no position, so they are
     /// computed as separate parts, which takes less memory.
-    pub fn run(self, starts: &Distribution) -> Result<FightResult, Unfinished> {
+    pub fn run(self, starts: &Distribution) -> Result<FightResult, ExactError> {
         let is_order_fixed =
             !StateKeyMask::of(self.as_played()).initiative && !self.matchup.compiled.rerolls();
         let (mut by_order, mut state) = (IndexMap::<_, Vec<_>>::new(), State::default());
@@ -142,7 +142,7 @@ impl<'a> FightJob<'a> {
         self,
         table: &PositionTable,
         parts: &[Vec<(Node, f64)>],
-    ) -> Result<FightResult, Unfinished> {
+    ) -> Result<FightResult, ExactError> {
         let (mut total, mut done) = (self.empty_result(table), 0);
         let mut threads = rayon::current_num_threads().min(parts.len());
         while done < parts.len() {
@@ -150,7 +150,7 @@ impl<'a> FightJob<'a> {
             let job = FightJob { budget: self.budget.split(parts.len(), threads), watcher, ..self };
             let batch = parts[done..].par_iter().take(threads);
             for result in batch.map(|part| job.run_part(table, part)).collect::<Vec<_>>() {
-                if threads > 1 && matches!(result, Err(Unfinished::TooManyPositions(_))) {
+                if threads > 1 && matches!(result, Err(ExactError::TooManyPositions(_))) {
                     threads = (threads / 4).max(1);
                     break;
                 }
@@ -159,7 +159,7 @@ impl<'a> FightJob<'a> {
             }
             self.watcher.progress(done as u64, parts.len() as u64);
             if total.endings.len() > self.budget.max_positions() {
-                return Err(Unfinished::TooManyPositions(total.positions));
+                return Err(ExactError::TooManyPositions(total.positions));
             }
         }
         Ok(total)
@@ -182,7 +182,7 @@ impl<'a> FightJob<'a> {
         self,
         table: &PositionTable,
         starts: &[(Node, f64)],
-    ) -> Result<FightResult, Unfinished> {
+    ) -> Result<FightResult, ExactError> {
         let (mut explorer, mut state) = (self.explorer_with(table.empty_copy()), State::default());
         // The chain's cut-offs assume a total probability of 1, so the starts are normalized.
         let weight: f64 = starts.iter().map(|(_, chance)| chance).sum();
@@ -212,7 +212,7 @@ impl<'a> FightJob<'a> {
     }
 
     /// `depth` is as `explore` returns it. Also returns whether the turn limit was applied.
-    fn flow(self, edges: &EdgeLists, depth: u32) -> Result<(Flow, bool), Unfinished> {
+    fn flow(self, edges: &EdgeLists, depth: u32) -> Result<(Flow, bool), ExactError> {
         let (chain, limit) = (MarkovChain::new(edges, self.watcher), self.matchup.turns_left());
         if self.matchup.is_untimed() && depth < limit {
             let mut flow = chain.unlimited_flow()?;
@@ -231,7 +231,7 @@ impl<'a> FightJob<'a> {
 type TurnStat = (Node, u32, f32);
 
 /// Searches breadth first, to at most `limit` turns. Also returns the depth that it reached.
-fn explore(explorer: &mut StatExplorer, limit: u32) -> Result<(Vec<TurnStat>, u32), Unfinished> {
+fn explore(explorer: &mut StatExplorer, limit: u32) -> Result<(Vec<TurnStat>, u32), ExactError> {
     let mut turn_stats = Vec::new();
     let (mut node, mut depth, mut next_level) = (0, 0, explorer.positions.len());
     while node < explorer.positions.len() {

@@ -1,7 +1,7 @@
 //! The Markov chain of a battle: how probability flows through its positions.
 
 use crate::analysis::graph::{Components, EdgeLists, Node, solve_linear};
-use crate::analysis::{Unfinished, Watcher};
+use crate::analysis::{ExactError, Watcher};
 
 /// Cycles up to this size are always solved as linear equations.
 const SMALL_CYCLE: usize = 64;
@@ -66,7 +66,7 @@ impl<'a> MarkovChain<'a> {
     }
 
     /// The expected visits to each position, given what flows into each from outside.
-    fn visits(&self, mut inflow: Vec<f64>) -> Result<Vec<f64>, Unfinished> {
+    fn visits(&self, mut inflow: Vec<f64>) -> Result<Vec<f64>, ExactError> {
         let (mut visits, mut row_of) = (vec![0.0; self.len()], vec![usize::MAX; self.len()]);
         let (mut rows, mut steps_left) = (Vec::new(), MAX_FLOW_STEPS);
         for component in self.components.iter().rev() {
@@ -110,7 +110,7 @@ impl<'a> MarkovChain<'a> {
         inflow: &mut [f64],
         visits: &mut [f64],
         steps_left: &mut usize,
-    ) -> Result<bool, Unfinished> {
+    ) -> Result<bool, ExactError> {
         let nodes = || component.iter().map(|node| *node as usize);
         let remaining = |inflow: &[f64]| nodes().map(|node| inflow[node]).sum::<f64>();
         let (negligible, mut sweeps) = (remaining(inflow) * 1e-15, 0);
@@ -119,22 +119,22 @@ impl<'a> MarkovChain<'a> {
             if sweeps > component.len() && component.len() <= LARGE_CYCLE {
                 return Ok(false);
             }
-            if self.watcher.has_had_enough() {
-                return Err(Unfinished::Cancelled);
+            if self.watcher.is_cancelled() {
+                return Err(ExactError::Cancelled);
             }
             for node in nodes() {
                 let flow = std::mem::take(&mut inflow[node]);
                 visits[node] += flow;
                 self.transitions(node).for_each(|(target, chance)| inflow[target] += flow * chance);
                 let steps = 4 + self.transitions(node).len();
-                *steps_left = steps_left.checked_sub(steps).ok_or(Unfinished::NotConverged)?;
+                *steps_left = steps_left.checked_sub(steps).ok_or(ExactError::NotConverged)?;
             }
         }
         Ok(true)
     }
 
     /// The flow without a turn limit. A battle that can never end adds no turns.
-    pub fn unlimited_flow(&self) -> Result<Flow, Unfinished> {
+    pub fn unlimited_flow(&self) -> Result<Flow, ExactError> {
         let mut start = vec![0.0; self.len()];
         self.edges.list(0).for_each(|(node, chance)| start[node] += chance);
         let visits = self.visits(start)?;
@@ -176,7 +176,7 @@ impl<'a> MarkovChain<'a> {
     }
 
     /// The flow for battles that stop after `limit` turns.
-    pub fn limited_flow(&self, limit: u32) -> Result<Flow, Unfinished> {
+    pub fn limited_flow(&self, limit: u32) -> Result<Flow, ExactError> {
         let (mut turns_from, mut stops_at) = (vec![0.0; self.len()], vec![0.0; self.len()]);
         let (mut frontier, mut histogram) = (Frontier::new(self), Vec::new());
         for turn in 0..=limit {
@@ -194,10 +194,10 @@ impl<'a> MarkovChain<'a> {
             histogram.extend((ended > 0.0).then_some((turn, ended)));
             if running < NEGLIGIBLE {
                 break;
-            } else if self.watcher.has_had_enough() {
-                return Err(Unfinished::Cancelled);
+            } else if self.watcher.is_cancelled() {
+                return Err(ExactError::Cancelled);
             } else if frontier.steps > MAX_FLOW_STEPS {
-                return Err(Unfinished::NotConverged);
+                return Err(ExactError::NotConverged);
             }
         }
         let turns = turns_from.iter().sum();

@@ -9,7 +9,7 @@ use super::explorer::without_turn_limit;
 use super::initiative::RankedScenario;
 use super::odds::{Method, Odds};
 use super::series::Reserves;
-use super::{Budget, Matchup, Unfinished, Watcher};
+use super::{Budget, ExactError, Matchup, Watcher};
 use crate::battle::compiled::Walk;
 use crate::battle::{Battle, CompiledScenario, Pause, State, View};
 use crate::dice::{Dice, FixedDice};
@@ -17,7 +17,7 @@ use crate::event::NullSubscriber;
 use crate::terms::Outcome;
 use fight::{Distribution, FightJob, FightResult};
 
-pub fn odds(matchup: Matchup, budget: Budget, watcher: &dyn Watcher) -> Result<Odds, Unfinished> {
+pub fn odds(matchup: Matchup, budget: Budget, watcher: &dyn Watcher) -> Result<Odds, ExactError> {
     compute(matchup, budget, watcher, true)
 }
 
@@ -26,7 +26,7 @@ pub fn odds_without_histogram(
     matchup: Matchup,
     budget: Budget,
     watcher: &dyn Watcher,
-) -> Result<Odds, Unfinished> {
+) -> Result<Odds, ExactError> {
     compute(matchup, budget, watcher, false)
 }
 
@@ -36,16 +36,16 @@ fn compute(
     budget: Budget,
     watcher: &dyn Watcher,
     with_histogram: bool,
-) -> Result<Odds, Unfinished> {
+) -> Result<Odds, ExactError> {
     let layouts: Vec<_> = series.fights().map(StatLayout::new).collect();
     let mut accumulator = Accumulator::new(&layouts);
     let mut previous = None::<(&CompiledScenario, Distribution)>;
     let (mut positions, mut is_timed, mut always_ends) = (0, false, true);
     let (mut mean_turns, mut turn_histogram) = (Some(0.0), Vec::new());
-    let with_histogram = with_histogram && series.ahead.is_empty();
+    let with_histogram = with_histogram && series.later_fights.is_empty();
     for (index, (layout, sums)) in layouts.iter().zip(&mut accumulator.fights).enumerate() {
         let compiled = layout.compiled;
-        let matchup = Matchup::alone(compiled, series.from.filter(|_| index == 0));
+        let matchup = Matchup::single_fight(compiled, series.resume_from.filter(|_| index == 0));
         let reached = previous.as_ref().map_or(1.0, |(_, wins)| wins.total());
         if reached == 0.0 {
             break;
@@ -54,11 +54,13 @@ fn compute(
         // opens after the last turn of a timed battle, so its positions must keep the turn number.
         let keeps_limit = compiled.usage().is_complex && !matchup.is_untimed();
         let played = if keeps_limit { compiled.clone() } else { without_turn_limit(compiled) };
-        let scenario = &RankedScenario::new(played, matchup.from);
+        let scenario = &RankedScenario::new(played, matchup.resume_from);
         let job = FightJob { matchup, scenario, layout, budget, watcher, with_histogram };
         let mut setup = Setup { job, sums, reached };
         let starts = match previous.take() {
-            Some((last, wins)) => setup.after_pause(&series.ahead[index - 1].pause, last, wins)?,
+            Some((last, wins)) => {
+                setup.after_pause(&series.later_fights[index - 1].pause, last, wins)?
+            }
             None => setup.first_fight()?,
         };
         let result = job.run(&starts)?;
@@ -69,7 +71,7 @@ fn compute(
             sums.turns = turns.unwrap_or_default();
             always_ends &= result.always_ends();
             mean_turns = mean_turns.zip(turns).map(|(sum, turns)| sum + turns);
-            let lengths = result.histogram.iter().filter(|_| series.ahead.is_empty());
+            let lengths = result.histogram.iter().filter(|_| series.later_fights.is_empty());
             turn_histogram.extend(lengths.map(|(turns, chance)| (played + turns, *chance)));
         }
         positions += result.positions;
@@ -112,7 +114,7 @@ struct Setup<'a> {
 }
 
 impl Setup<'_> {
-    fn first_fight(&mut self) -> Result<Distribution, Unfinished> {
+    fn first_fight(&mut self) -> Result<Distribution, ExactError> {
         let (matchup, mut explorer) = (self.job.matchup, self.job.explorer());
         explorer.current.clone_from(&matchup.compiled.base_state);
         explorer.add_ranked_setups(1.0, |battle, rank, weight| {
@@ -133,7 +135,7 @@ impl Setup<'_> {
         pause: &Pause,
         previous: &CompiledScenario,
         wins: Distribution,
-    ) -> Result<Distribution, Unfinished> {
+    ) -> Result<Distribution, ExactError> {
         let arrivals = self.arrivals(pause, previous, wins)?;
         let mut explorer = self.job.explorer();
         for &(node, weight) in &arrivals.chances {
@@ -160,7 +162,7 @@ impl Setup<'_> {
         pause: &Pause,
         previous: &CompiledScenario,
         wins: Distribution,
-    ) -> Result<Distribution, Unfinished> {
+    ) -> Result<Distribution, ExactError> {
         let (mut explorer, mut state) = (self.job.explorer(), State::default());
         explorer.extra_bytes = wins.positions.memory();
         for &(node, chance) in &wins.chances {

@@ -11,7 +11,7 @@ use super::graph::{Node, reserve};
 use super::initiative::RankedScenario;
 use super::position::PositionTable;
 use super::state_key::StateKeyMask;
-use super::{Budget, Matchup, Unfinished, Watcher};
+use super::{Budget, ExactError, Matchup, Watcher};
 use crate::battle::{Choice, CompiledScenario, State, View};
 use crate::event::NullSubscriber;
 use crate::terms::TeamId;
@@ -35,20 +35,20 @@ impl<'a> Solution<'a> {
         team: TeamId,
         budget: Budget,
         watcher: &dyn Watcher,
-    ) -> Result<Self, Unfinished> {
+    ) -> Result<Self, ExactError> {
         let with_limit = || Self::solve(matchup.compiled, matchup, team, budget, watcher);
         let without_limit = || {
             let unlimited = without_turn_limit(matchup.compiled);
             let solution = Self::solve(&unlimited, matchup, team, budget, watcher)?;
             let is_valid =
                 solution.graph.finishes_within(matchup.turns_left(), matchup.is_untimed());
-            if is_valid { Ok(solution) } else { Err(Unfinished::NotConverged) }
+            if is_valid { Ok(solution) } else { Err(ExactError::NotConverged) }
         };
         if matchup.turns_left() <= SHORT_LIMIT {
             return with_limit().or_else(|error| without_limit().map_err(|_| error));
         }
         match without_limit() {
-            Err(Unfinished::NotConverged) => with_limit(),
+            Err(ExactError::NotConverged) => with_limit(),
             result => result,
         }
     }
@@ -60,10 +60,10 @@ impl<'a> Solution<'a> {
         team: TeamId,
         budget: Budget,
         watcher: &dyn Watcher,
-    ) -> Result<Self, Unfinished> {
+    ) -> Result<Self, ExactError> {
         let played = Matchup { compiled, ..matchup };
         size_check::check(played, team, budget, watcher)?;
-        let scenario = RankedScenario::new(compiled.clone(), matchup.from);
+        let scenario = RankedScenario::new(compiled.clone(), matchup.resume_from);
         let positions = PositionTable::new(played, StateKeyMask::of(played));
         let mut explorer =
             Explorer::new(scenario.rankings(), positions, budget, watcher, |_| NullSubscriber);

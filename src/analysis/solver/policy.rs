@@ -7,14 +7,14 @@ use foldhash::{HashMap, HashSet};
 use super::game_graph::GameGraph;
 use crate::analysis::advice::Score;
 use crate::analysis::graph::{Components, Node, solve_linear};
-use crate::analysis::{Unfinished, Watcher};
+use crate::analysis::{ExactError, Watcher};
 
 /// A larger cycle is evaluated by iteration.
 const MAX_EQUATIONS: usize = 300;
 const MAX_IMPROVEMENTS: usize = 500;
 const MAX_STEPS: usize = 1_000_000_000;
 
-pub fn optimize(graph: &mut GameGraph, watcher: &dyn Watcher) -> Result<(), Unfinished> {
+pub fn optimize(graph: &mut GameGraph, watcher: &dyn Watcher) -> Result<(), ExactError> {
     let components = Components::find(graph.scores.len(), |node| graph.successors(node));
     let mut steps_left = MAX_STEPS;
     for nodes in components.iter() {
@@ -49,7 +49,7 @@ struct Cycle<'a> {
 }
 
 impl Cycle<'_> {
-    fn iterate_policy(&mut self) -> Result<(), Unfinished> {
+    fn iterate_policy(&mut self) -> Result<(), ExactError> {
         for _ in 0..MAX_IMPROVEMENTS {
             self.evaluate()?;
             let mut has_changed = false;
@@ -60,7 +60,7 @@ impl Cycle<'_> {
                 return Ok(());
             }
         }
-        Err(Unfinished::NotConverged)
+        Err(ExactError::NotConverged)
     }
 
     /// Where no win is possible, a draw with no deaths may be best, and no single change of choice
@@ -82,7 +82,7 @@ impl Cycle<'_> {
     }
 
     /// Computes the scores under the current policy, which may split the cycle into smaller ones.
-    fn evaluate(&mut self) -> Result<(), Unfinished> {
+    fn evaluate(&mut self) -> Result<(), ExactError> {
         let (mut targets, mut offsets) = (Vec::new(), vec![0]);
         for &node in self.nodes {
             let transitions = self.graph.transitions(node as usize);
@@ -135,7 +135,7 @@ impl Cycle<'_> {
         &mut self,
         nodes: &[usize],
         row_of: &HashMap<usize, usize>,
-    ) -> Result<(), Unfinished> {
+    ) -> Result<(), ExactError> {
         let inner_edges = |node: &usize| {
             let transitions = self.graph.transitions(*node);
             transitions
@@ -156,8 +156,8 @@ impl Cycle<'_> {
         Ok(())
     }
 
-    fn spend(&mut self, steps: usize) -> Result<(), Unfinished> {
-        *self.steps_left = self.steps_left.checked_sub(steps).ok_or(Unfinished::NotConverged)?;
-        if self.watcher.has_had_enough() { Err(Unfinished::Cancelled) } else { Ok(()) }
+    fn spend(&mut self, steps: usize) -> Result<(), ExactError> {
+        *self.steps_left = self.steps_left.checked_sub(steps).ok_or(ExactError::NotConverged)?;
+        if self.watcher.is_cancelled() { Err(ExactError::Cancelled) } else { Ok(()) }
     }
 }

@@ -4,7 +4,7 @@ use super::moves;
 use crate::analysis::enumerator::Enumerator;
 use crate::analysis::position::PositionTable;
 use crate::analysis::state_key::StateKeyMask;
-use crate::analysis::{Budget, Matchup, Unfinished, Watcher};
+use crate::analysis::{Budget, ExactError, Matchup, Watcher};
 use crate::battle::compiled::Walk;
 use crate::battle::{Battle, State};
 use crate::dice::{Chance, Seed, SeededRng};
@@ -48,7 +48,7 @@ pub fn check(
     team: TeamId,
     budget: Budget,
     watcher: &dyn Watcher,
-) -> Result<(), Unfinished> {
+) -> Result<(), ExactError> {
     let (compiled, mut chance) = (matchup.compiled, SeededRng::new(Seed(0)));
     let mut battle =
         Battle::resume(compiled, State::default(), Enumerator::wandering(), NullSubscriber);
@@ -71,15 +71,15 @@ pub fn check(
             *last_walk = walk;
             counts.steps += 1;
             let choices = moves::choices(compiled, &battle.state, team);
-            if choices.is_empty() || watcher.has_had_enough() {
+            if choices.is_empty() || watcher.is_cancelled() {
                 break;
             }
             moves::play(&mut battle, &choices[chance.pick(choices.len() as u32) as usize], team);
             let branches = battle.chance.end_way()? * choices.len() as f64;
             counts.branches += if is_new { branches } else { 0.0 };
         }
-        if watcher.has_had_enough() {
-            return Err(Unfinished::Cancelled);
+        if watcher.is_cancelled() {
+            return Err(ExactError::Cancelled);
         }
         // A few long walks share no positions, however small the battle is.
         if counts.steps < next_check || walk < 100 && counts.steps < max_steps {
@@ -89,10 +89,10 @@ pub fn check(
         let seen = counts.visits.len() as f64;
         let total = if walk < 100 { seen } else { counts.estimated_positions() };
         if total > budget.max_positions() as f64 * SAFETY_FACTOR {
-            return Err(Unfinished::EstimatedTooLarge(total));
+            return Err(ExactError::EstimatedTooLarge(total));
         }
         if total * counts.branches / seen * size as f64 > budget.replays as f64 {
-            return Err(Unfinished::Ways);
+            return Err(ExactError::TooManyOutcomes);
         }
         if counts.steps >= max_steps || counts.seen_by(1) < counts.steps as f64 * MIN_DISCOVERY_RATE
         {

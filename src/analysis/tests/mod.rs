@@ -13,22 +13,22 @@ use super::*;
 use crate::battle::{Battle, Choice, CompiledScenario, State, View};
 use crate::dice::{Seed, SeededRng};
 use crate::event::NullSubscriber;
-use crate::scenario::Fight;
+use crate::scenario::PreparedFight;
 use crate::terms::TeamId;
 use crate::testing::roster;
 use crate::testing::scenarios::{ORDERS, any_fight, small_fight};
 
 /// Never cancels.
-struct Patient;
+struct NeverCancel;
 
-impl Watcher for Patient {}
+impl Watcher for NeverCancel {}
 
-fn afresh(fight: &Fight) -> Matchup<'_> {
-    Matchup { compiled: &fight.compiled, from: None, ahead: &fight.ahead }
+fn from_start(fight: &PreparedFight) -> Matchup<'_> {
+    Matchup { compiled: &fight.compiled, resume_from: None, later_fights: &fight.upcoming }
 }
 
-fn exact_odds(fight: &Fight) -> Odds {
-    exact::odds(afresh(fight), Budget::mib(64), &Patient).unwrap()
+fn exact_odds(fight: &PreparedFight) -> Odds {
+    exact::odds(from_start(fight), Budget::mib(64), &NeverCancel).unwrap()
 }
 
 #[track_caller]
@@ -128,17 +128,21 @@ fn a_formula_that_reads_the_turn_keeps_it_in_the_position() {
 fn exceeding_the_budget_is_an_error() {
     let chaotic = roster("chaos = true", &["A x damage = 'd6'", "B y damage = 'd6'"]);
     assert!(matches!(
-        exact::odds(afresh(&chaotic), Budget::mib(1), &Patient),
-        Err(Unfinished::TooManyPositions(_))
+        exact::odds(from_start(&chaotic), Budget::mib(1), &NeverCancel),
+        Err(ExactError::TooManyPositions(_))
     ));
     let crowd = roster("", &["A x count = 9, initiative = 'd20'", "B y"]);
-    assert_eq!(exact::odds(afresh(&crowd), Budget::mib(999), &Patient), Err(Unfinished::Ways));
+    assert_eq!(
+        exact::odds(from_start(&crowd), Budget::mib(999), &NeverCancel),
+        Err(ExactError::TooManyOutcomes)
+    );
 }
 
 #[test]
 fn sampling_goes_on_until_it_is_precise() {
     let fight = roster("order = 'random'", &["A x damage = 100", "B y damage = 100"]);
-    let odds = sampled::odds(afresh(&fight), Seed(1), SampleSize::Precision(0.01), &Patient);
+    let odds =
+        sampled::odds(from_start(&fight), Seed(1), SampleSize::Precision(0.01), &NeverCancel);
     assert!(odds.teams.iter().all(|team| (0.009..=0.01).contains(&team.win.margin())));
 }
 
@@ -150,7 +154,7 @@ proptest! {
         const RUNS: u64 = 1_500;
         let exact = exact_odds(&fight);
         prop_assume!(exact.draw.value == 0.0 || fight.compiled.max_turns < 100);
-        let sampled = sampled::few(afresh(&fight), Seed(5), RUNS, &Patient);
+        let sampled = sampled::odds_single_threaded(from_start(&fight), Seed(5), RUNS, &NeverCancel);
         let chances = |odds: &Odds| {
             let teams = odds.teams.iter().flat_map(|team| [team.win, team.any_death]);
             teams.chain(odds.combatants.iter().flat_map(|it| [it.death, it.down])).collect::<Vec<_>>()
@@ -162,7 +166,7 @@ proptest! {
         if let Some(rounds) = exact.mean_rounds {
             prop_assert!((sampled.mean_rounds.unwrap() / rounds - 1.0).abs() < 0.1);
         }
-        let by_turn = sampled::Arena::new(afresh(&fight), sampled::Seeds::ByTurn(Seed(5)), &Patient).odds_of(0..RUNS);
+        let by_turn = sampled::Sampler::new(from_start(&fight), sampled::SeedMode::PerTurn(Seed(5)), &NeverCancel).sample_range(0..RUNS);
         for (exact, dealt) in chances(&exact).into_iter().zip(chances(&by_turn)) {
             prop_assert!((exact.value - dealt.value).abs() <= 2.3 * dealt.margin(), "{exact:?} {dealt:?}");
         }
@@ -180,7 +184,7 @@ proptest! {
     #[test]
     fn a_position_keeps_all_that_affects_the_future(fight in any_fight(ORDERS), seed: u64) {
         let compiled = &explorer::without_turn_limit(&fight.compiled);
-        let matchup = Matchup::alone(compiled, None);
+        let matchup = Matchup::single_fight(compiled, None);
         let mut positions = position::PositionTable::new(matchup, state_key::StateKeyMask::to_odds(matchup));
         let mut whole = Battle::start(compiled, SeededRng::new(Seed(seed)), NullSubscriber);
         let mut packed = Battle::start(compiled, SeededRng::new(Seed(seed)), NullSubscriber);
@@ -196,8 +200,13 @@ proptest! {
 }
 
 fn solved(compiled: &CompiledScenario) -> Solution<'_> {
-    Solution::find(Matchup::alone(compiled, None), TeamId::from_index(0), Budget::mib(64), &Patient)
-        .unwrap()
+    Solution::find(
+        Matchup::single_fight(compiled, None),
+        TeamId::from_index(0),
+        Budget::mib(64),
+        &NeverCancel,
+    )
+    .unwrap()
 }
 
 #[test]
@@ -258,7 +267,7 @@ proptest! {
     fn the_solver_equals_brute_force(health in 3..7, first in 1..4, second in 1..5, hits in 3..10, order in prop::sample::select(&["rounds", "timeline"][..])) {
         let hero = format!("A x health = {health}, damage = 2, hit_chance = {hits}0, actions = [{{ name = 'Dart', uses = 1, damage = 'd2', target = 'all' }}]");
         let fight = roster(&format!("order = '{order}'"), &[&hero, &format!("B y health = {first}, damage = 'd2'"), &format!("C y health = {second}, damage = 1")]);
-        let (best, truth) = (solved(&fight.compiled).best(), brute_force(&fight.compiled, &afresh(&fight).begin(Seed(0), NullSubscriber).state));
+        let (best, truth) = (solved(&fight.compiled).best(), brute_force(&fight.compiled, &from_start(&fight).begin(Seed(0), NullSubscriber).state));
         assert_near(best.win.value, truth.win);
         assert_near(best.deaths, truth.deaths);
         assert_near(best.health, truth.health);
@@ -267,13 +276,13 @@ proptest! {
     #[test]
     fn a_plan_is_never_below_tactics_and_wins_as_often_as_it_claims(fight in small_fight(ORDERS)) {
         const RUNS: u64 = 600;
-        let found = Solution::find(afresh(&fight), TeamId::from_index(0), Budget::mib(8), &Patient);
+        let found = Solution::find(from_start(&fight), TeamId::from_index(0), Budget::mib(8), &NeverCancel);
         prop_assume!(found.is_ok());
         let mut solution = found.unwrap();
         let claimed = solution.best().win.value;
         prop_assert!(claimed >= exact_odds(&fight).teams[0].win.value - 1e-9);
         let wins = (0..RUNS).map(|run| {
-            let mut battle = afresh(&fight).begin(Seed(run), NullSubscriber);
+            let mut battle = from_start(&fight).begin(Seed(run), NullSubscriber);
             while !battle.is_over() {
                 rollouts::play_turn(&mut battle, TeamId::from_index(0), &mut |state| solution.choice(state));
             }

@@ -2,20 +2,23 @@
 
 use super::*;
 use crate::files::save::Save;
-use crate::record::Moment;
+use crate::record::Snapshot;
 use crate::terms::Rest;
 use crate::testing::scenarios::as_a_series;
 
 /// The first fight as a scenario of its own, with the combatants in the series' order.
-fn first_fight(series: &Fight) -> Fight {
-    Fight::compile(crate::scenario::Scenario { fights: Vec::new(), ..series.scenario.clone() })
-        .unwrap()
+fn first_fight(series: &PreparedFight) -> PreparedFight {
+    PreparedFight::compile(crate::scenario::Scenario {
+        fights: Vec::new(),
+        ..series.scenario.clone()
+    })
+    .unwrap()
 }
 
 /// Plays the next turn or pause, and returns its events.
-fn step(moment: &mut Moment) -> Vec<crate::event::Event> {
+fn step(moment: &mut Snapshot) -> Vec<crate::event::Event> {
     if moment.view().has_next_fight() {
-        return moment.go_on(Vec::new());
+        return moment.advance_to_next_fight(Vec::new());
     }
     let mut battle = Battle::resume(
         &moment.fight.compiled,
@@ -34,7 +37,7 @@ proptest! {
     #[test]
     fn a_series_of_one_fight_has_the_odds_of_that_fight(fight in small_fight(ORDERS)) {
         let series = as_a_series(&fight, &[None]);
-        let sample = |fight: &Fight| sampled::few(afresh(fight), Seed(3), 50, &Patient);
+        let sample = |fight: &PreparedFight| sampled::odds_single_threaded(from_start(fight), Seed(3), 50, &NeverCancel);
         for odds_of in [exact_odds, sample] {
             let (in_series, single) = (odds_of(&series), odds_of(&first_fight(&series)));
             // A series distinguishes more positions, so its sums may round differently.
@@ -75,7 +78,7 @@ proptest! {
         let series = as_a_series(&fight, &[None, None, Some(Rest::Short)]);
         let exact = exact_odds(&series);
         prop_assume!(exact.draw.value == 0.0 || fight.compiled.max_turns < 100);
-        let sampled = sampled::few(afresh(&series), Seed(5), 1_000, &Patient);
+        let sampled = sampled::odds_single_threaded(from_start(&series), Seed(5), 1_000, &NeverCancel);
         let chances = |odds: &Odds| {
             let teams = odds.teams.iter().flat_map(|team| [team.win, team.any_death]);
             let fights = odds.series.iter().flat_map(|it| &it.fights).map(|fight| fight.won);
@@ -97,8 +100,8 @@ proptest! {
         (hero.health, hero.damage) = (Some((&"30 + d6").into()), crate::testing::scenario("rules.damage = 9").rules.damage);
         hero.stats.insert("mp".into(), (&"d4 + 2").into());
         let series = as_a_series(&fight, &[None, None, Some(Rest::Long)]);
-        let mut unbroken = Moment::start(series.into(), Seed(seed), NullSubscriber).0;
-        let bytes = |moment: &Moment| Save::new(moment.clone(), false).to_bytes().unwrap();
+        let mut unbroken = Snapshot::start(series.into(), Seed(seed), NullSubscriber).0;
+        let bytes = |moment: &Snapshot| Save::new(moment.clone(), false).to_bytes().unwrap();
         let mut saved = bytes(&unbroken);
         while unbroken.state.outcome.is_none() || unbroken.view().has_next_fight() {
             let mut resumed = Save::from_bytes(&saved).unwrap().moment;

@@ -42,7 +42,8 @@ fn six_initiatives_are_ranked_and_ties_go_by_the_file() {
     let keys = "health = 1, damage = 1, target = 'all', initiative = 'd20'";
     let fight = roster("", &[&format!("A x {keys}"), &format!("B y count = 5, {keys}")]);
     let none_higher = (1..=20).map(|roll| (f64::from(roll) / 20.0).powi(5) / 20.0).sum();
-    let odds = exact::odds(afresh(&fight), Budget::mib(Budget::USUAL_MIB), &Patient).unwrap();
+    let odds =
+        exact::odds(from_start(&fight), Budget::mib(Budget::DEFAULT_MIB), &NeverCancel).unwrap();
     assert_near(odds.teams[0].win.value, none_higher);
     assert_near(odds.mean_turns.unwrap(), 1.0);
 }
@@ -78,10 +79,10 @@ proptest! {
     #[test]
     fn a_turn_in_segments_has_the_outcomes_of_a_whole_turn(fight in any_fight(ORDERS), seed: u64) {
         const MAX_OUTCOMES: usize = 600;
-        let (matchup, scenario) = (afresh(&fight), RankedScenario::new(fight.compiled.clone(), None));
+        let (matchup, scenario) = (from_start(&fight), RankedScenario::new(fight.compiled.clone(), None));
         let positions = PositionTable::new(matchup, StateKeyMask::of(matchup));
         let mut explorer =
-            Explorer::new(scenario.rankings(), positions, Budget::mib(64), &Patient, |_| NullSubscriber);
+            Explorer::new(scenario.rankings(), positions, Budget::mib(64), &NeverCancel, |_| NullSubscriber);
         let mut battle = matchup.begin(Seed(seed), NullSubscriber);
         for _ in 0..12 {
             let mut whole = Battle::resume(&fight.compiled, State::default(), Enumerator::default(), NullSubscriber);

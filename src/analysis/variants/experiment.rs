@@ -7,8 +7,8 @@ use rayon::prelude::*;
 
 use super::Variant;
 use super::measurement::{Batch, Measurement, Metric};
-use crate::analysis::sampled::{Arena, Seeds};
-use crate::analysis::{Budget, Unfinished, Watcher, exact};
+use crate::analysis::sampled::{Sampler, SeedMode};
+use crate::analysis::{Budget, ExactError, Watcher, exact};
 use crate::battle::compiled::Walk;
 
 /// Work is budgeted in simple turns and not in time, so that a seed gives the same answer on any
@@ -22,24 +22,24 @@ const COMPLEX_TURN_COST: f64 = 8.0;
 
 #[derive(Clone, Copy)]
 pub struct Experiment<'a> {
-    pub seeds: Seeds,
+    pub seeds: SeedMode,
     pub watcher: &'a dyn Watcher,
 }
 
 impl Experiment<'_> {
     /// `None` if it was cancelled before any battle ended.
     pub fn sample(self, variant: &Variant, runs: u64) -> Option<Measurement> {
-        let sampler = Arena::new(variant.matchup(), self.seeds, self.watcher);
+        let sampler = Sampler::new(variant.matchup(), self.seeds, self.watcher);
         let (count, done) = (BATCHES.min(runs), AtomicU64::new(1));
         let batches = (0..count).into_par_iter().map(|batch| {
-            let odds = sampler.odds_of(runs * batch / count..runs * (batch + 1) / count);
+            let odds = sampler.sample_range(runs * batch / count..runs * (batch + 1) / count);
             self.watcher.progress(done.fetch_add(1, Ordering::Relaxed), count);
             Batch::from_odds(variant, &odds)
         });
         Measurement::sampled(batches.collect())
     }
 
-    pub fn exact(self, variant: &Variant, budget: Budget) -> Result<Measurement, Unfinished> {
+    pub fn exact(self, variant: &Variant, budget: Budget) -> Result<Measurement, ExactError> {
         let odds = exact::odds_without_histogram(variant.matchup(), budget, self.watcher)?;
         Ok(Measurement::exact(Batch::from_odds(variant, &odds)))
     }
@@ -100,7 +100,7 @@ impl Experiment<'_> {
         jobs: usize,
         job: impl FnOnce(Experiment) -> R,
     ) -> Option<R> {
-        if self.watcher.has_had_enough() {
+        if self.watcher.is_cancelled() {
             return None;
         }
         let watcher = JobWatcher { parent: self.watcher, done: AtomicU64::new(0), all_done, jobs };
@@ -119,8 +119,8 @@ struct JobWatcher<'a> {
 }
 
 impl Watcher for JobWatcher<'_> {
-    fn has_had_enough(&self) -> bool {
-        self.parent.has_had_enough()
+    fn is_cancelled(&self) -> bool {
+        self.parent.is_cancelled()
     }
 
     fn progress(&self, done: u64, total: u64) {

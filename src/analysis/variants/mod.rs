@@ -11,13 +11,13 @@ use std::sync::Arc;
 
 use super::Matchup;
 use crate::battle::State;
-use crate::scenario::Fight;
+use crate::scenario::PreparedFight;
 use crate::terms::TeamId;
 
 /// A battle, and the team for which it is measured.
 #[derive(Clone)]
 pub struct Variant {
-    pub fight: Arc<Fight>,
+    pub fight: Arc<PreparedFight>,
     /// The state of a battle in progress.
     pub state: Option<State>,
     pub team: TeamId,
@@ -26,6 +26,10 @@ pub struct Variant {
 impl Variant {
     pub fn matchup(&self) -> Matchup<'_> {
         let fight = &self.fight;
-        Matchup { compiled: &fight.compiled, from: self.state.as_ref(), ahead: &fight.ahead }
+        Matchup {
+            compiled: &fight.compiled,
+            resume_from: self.state.as_ref(),
+            later_fights: &fight.upcoming,
+        }
     }
 }

@@ -175,7 +175,7 @@ impl Tuner<'_> {
             let Some(nearest) = candidates.first().cloned() else { return Ok(None) };
             if candidates.iter().all(|point| point.result.is_exact())
                 || runs >= *self.settings.runs.end()
-                || experiment.watcher.has_had_enough()
+                || experiment.watcher.is_cancelled()
             {
                 let reliable = candidates.into_iter().find(|it| it.result.is_as_good_as(runs));
                 return Ok(Some(self.assess(&reliable.unwrap_or(nearest), target)));
@@ -202,7 +202,7 @@ impl Tuner<'_> {
                 (is_relevant && has_gap).then(|| a.value.midpoint(b.value))
             });
             let midpoints: Vec<_> = midpoints.take(6).collect();
-            if midpoints.is_empty() || experiment.watcher.has_had_enough() {
+            if midpoints.is_empty() || experiment.watcher.is_cancelled() {
                 break;
             }
             self.measure(&midpoints, runs, experiment)?;

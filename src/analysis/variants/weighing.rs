@@ -8,9 +8,9 @@ use super::Variant;
 use super::experiment::{Experiment, TURNS_PER_SECOND};
 use super::measurement::{Measurement, Metric};
 use crate::analysis::estimate::{Estimate, Z_95, bonferroni_z};
-use crate::analysis::sampled::{self, SampleSize, Seeds};
-use crate::analysis::{Budget, Unfinished, exact};
-use crate::scenario::levers::Lever;
+use crate::analysis::sampled::{self, SampleSize, SeedMode};
+use crate::analysis::{Budget, ExactError, exact};
+use crate::scenario::tweaks::Tweak;
 
 const TURN_BUDGET: f64 = 10.0 * TURNS_PER_SECOND;
 const RUNS: RangeInclusive<u64> = 200..=200_000;
@@ -37,8 +37,9 @@ impl ActionUsage {
         experiment: Experiment,
         base: &Variant,
         effort: Effort,
-    ) -> Result<Self, Unfinished> {
-        let Experiment { seeds: Seeds::Whole(seed) | Seeds::ByTurn(seed), watcher } = experiment;
+    ) -> Result<Self, ExactError> {
+        let Experiment { seeds: SeedMode::PerBattle(seed) | SeedMode::PerTurn(seed), watcher } =
+            experiment;
         let sample = |runs| sampled::odds(base.matchup(), seed, SampleSize::Runs(runs), watcher);
         let odds = match effort {
             Effort::Auto => sample(experiment.affordable_runs(TURN_BUDGET, 20, base, RUNS)),
@@ -47,10 +48,11 @@ impl ActionUsage {
                 exact::odds_without_histogram(base.matchup(), budget, watcher)?
             }
         };
-        let (fights, mut usage) = (Vec::from_iter(base.fight.and_later()), Self(IndexMap::new()));
+        let (fights, mut usage) =
+            (Vec::from_iter(base.fight.and_upcoming()), Self(IndexMap::new()));
         let ids = odds.combatant_ids(&base.fight.compiled);
         for ((fight, id), combatant) in ids.into_iter().zip(&odds.combatants) {
-            let used = usage.0.entry(fights[fight].entry(id).name.clone()).or_default();
+            let used = usage.0.entry(fights[fight].definition(id).name.clone()).or_default();
             for action in &combatant.stats.actions {
                 if !action.is_granted && (action.uses() > 0.0 || !action.is_situational()) {
                     *used.entry(action.name.clone()).or_default() |= action.uses() > 0.0;
@@ -74,7 +76,7 @@ impl ActionUsage {
 }
 
 pub struct TweakResult {
-    pub tweak: Lever,
+    pub tweak: Tweak,
     pub result: Measurement,
     /// The difference is more than noise, even allowing for the number of tweaks.
     pub is_significant: bool,
@@ -87,7 +89,7 @@ pub struct Weighing {
     /// The significant ones come first, largest difference first. The others keep their order.
     pub tweaks: Vec<TweakResult>,
     /// The tweaks that make the scenario invalid, each with its error.
-    pub invalid: Vec<(Lever, String)>,
+    pub invalid: Vec<(Tweak, String)>,
     /// The number of tweaks that were skipped because of a cancellation.
     pub untried: usize,
 }
@@ -96,10 +98,10 @@ impl Weighing {
     pub fn measure(
         experiment: Experiment,
         base: &Variant,
-        tweaks: &[Lever],
-        make_variant: impl Fn(&Lever) -> Result<Variant, String> + Sync,
+        tweaks: &[Tweak],
+        make_variant: impl Fn(&Tweak) -> Result<Variant, String> + Sync,
         effort: Effort,
-    ) -> Result<Self, Unfinished> {
+    ) -> Result<Self, ExactError> {
         let (budget, runs) = match effort {
             Effort::Exact(_) => (None, 0),
             Effort::Runs(runs) => (None, runs),
@@ -111,10 +113,10 @@ impl Weighing {
         };
         let measure = |variant: &Variant, experiment: Experiment| match effort {
             Effort::Exact(budget) => experiment.exact(variant, budget),
-            _ => experiment.measure(variant, budget, runs).ok_or(Unfinished::Cancelled),
+            _ => experiment.measure(variant, budget, runs).ok_or(ExactError::Cancelled),
         };
         let base = measure(base, experiment)?;
-        let job = |tweak: &Lever, experiment: Experiment| {
+        let job = |tweak: &Tweak, experiment: Experiment| {
             make_variant(tweak).map(|variant| measure(&variant, experiment))
         };
         let results = match effort {
@@ -127,7 +129,7 @@ impl Weighing {
             Self { base, metric, tweaks: Vec::new(), invalid: Vec::new(), untried: 0 };
         for (tweak, result) in tweaks.iter().cloned().zip(results) {
             match result {
-                None | Some(Ok(Err(Unfinished::Cancelled))) => weighing.untried += 1,
+                None | Some(Ok(Err(ExactError::Cancelled))) => weighing.untried += 1,
                 Some(Ok(result)) => weighing.add(tweak, result?, bonferroni_z(tweaks.len())),
                 Some(Err(error)) => weighing.invalid.push((tweak, error)),
             }
@@ -140,7 +142,7 @@ impl Weighing {
         Ok(weighing)
     }
 
-    fn add(&mut self, tweak: Lever, result: Measurement, z: f64) {
+    fn add(&mut self, tweak: Tweak, result: Measurement, z: f64) {
         let Estimate { value, low, high } = result.minus(&self.base, self.metric, z);
         let is_significant = (low > 0.0 || high < 0.0) && value.abs() >= NEGLIGIBLE;
         if value.is_finite() {

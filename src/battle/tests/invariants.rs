@@ -8,10 +8,10 @@ use super::*;
 use crate::battle::compiled::{Arrival, TargetScope};
 use crate::dice::{Seed, SeededRng};
 use crate::files::save::Save;
-use crate::record::Moment;
+use crate::record::Snapshot;
 use crate::testing::scenarios::{ORDERS, ORDERS_WITH_ROUNDS, any_fight, quiet_fight};
 
-fn events_to_the_end(fight: &Fight, seed: u64) -> Vec<Event> {
+fn events_to_the_end(fight: &PreparedFight, seed: u64) -> Vec<Event> {
     let mut battle = Battle::start(&fight.compiled, SeededRng::new(Seed(seed)), Vec::new());
     while !battle.is_over() {
         battle.play_turn();
@@ -98,7 +98,7 @@ proptest! {
     fn saving_and_loading_at_every_turn_changes_nothing(fight in any_fight(ORDERS), seed: u64) {
         let (fight, seed) = (Arc::new(fight), Seed(seed));
         let mut unbroken = Battle::start(&fight.compiled, SeededRng::new(seed), Vec::new());
-        let save = |fight, state, chance| Save::new(Moment { fight, seed, state, chance }, false).to_bytes().unwrap();
+        let save = |fight, state, chance| Save::new(Snapshot { fight, seed, state, chance }, false).to_bytes().unwrap();
         let mut bytes = save(fight.clone(), unbroken.state.clone(), unbroken.chance.clone());
         while !unbroken.is_over() {
             unbroken.subscriber.clear();

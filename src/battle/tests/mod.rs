@@ -11,7 +11,7 @@ use super::Battle;
 use crate::dice::ScriptedRolls;
 use crate::effects::*;
 use crate::event::*;
-use crate::scenario::Fight;
+use crate::scenario::PreparedFight;
 use crate::terms::*;
 use crate::testing::roster;
 
@@ -21,7 +21,7 @@ const A: CombatantId = CombatantId::from_index(0);
 const B: CombatantId = CombatantId::from_index(1);
 const C: CombatantId = CombatantId::from_index(2);
 
-fn start<'a>(fight: &'a Fight, rolls: &[i64]) -> Scripted<'a> {
+fn start<'a>(fight: &'a PreparedFight, rolls: &[i64]) -> Scripted<'a> {
     Battle::start(&fight.compiled, ScriptedRolls::new(rolls), Vec::new())
 }
 

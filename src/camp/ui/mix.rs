@@ -5,8 +5,8 @@ use strum::VariantArray;
 
 use super::CampUi;
 use crate::terms::{Element, Reaction, word};
-use crate::ui::messages::{Language, Messages, say};
-use crate::ui::text::Tone;
+use crate::ui::messages::{Language, Messages, tr};
+use crate::ui::text::Style;
 
 /// Finds an element by its name in any language.
 fn parse_element(name: &str) -> Option<Element> {
@@ -26,11 +26,13 @@ impl CampUi<'_> {
         });
         let reaction = elements[0].zip(elements[1]).and_then(|(a, b)| Reaction::between(a, b));
         let result = match reaction {
-            Some(reaction) => Tone::Strong.on(messages.translate_common(&format!("{reaction:?}"))),
-            None => say!(messages, "mix-nothing"),
+            Some(reaction) => {
+                Style::Bold.paint(messages.translate_common(&format!("{reaction:?}")))
+            }
+            None => tr!(messages, "mix-nothing"),
         };
         self.out.line(&format!("{first} + {second} = {result}"))?;
-        self.out.lines(elements.contains(&None).then(|| say!(messages, "mix-elements")))
+        self.out.lines(elements.contains(&None).then(|| tr!(messages, "mix-elements")))
     }
 
     pub fn mix_all(&mut self) -> Result<()> {

@@ -8,9 +8,9 @@ use anyhow::Result;
 
 use crate::dice::{Seed, SeededRng};
 use crate::ui::input::Input;
-use crate::ui::messages::{Messages, say};
+use crate::ui::messages::{Messages, tr};
 use crate::ui::output::Output;
-use crate::ui::text::{Tone, pad};
+use crate::ui::text::{Style, pad};
 
 pub struct CampUi<'a> {
     messages: &'a Messages,
@@ -27,17 +27,17 @@ impl<'a> CampUi<'a> {
     }
 
     pub fn list(&mut self) -> Result<()> {
-        self.out.line(&say!(self.messages, "camp-list"))?;
+        self.out.line(&tr!(self.messages, "camp-list"))?;
         let games = ["blackjack", "tictactoe", "mix", "garden", "household", "family"];
         self.out.lines(games.map(|game| {
-            let summary = say!(self.messages, &format!("camp-{game}"));
-            format!("  {} {summary}", pad(&Tone::Strong.on(game), 10))
+            let summary = tr!(self.messages, &format!("camp-{game}"));
+            format!("  {} {summary}", pad(&Style::Bold.paint(game), 10))
         }))
     }
 
     fn print_title(&mut self, game: &str) -> Result<()> {
-        let title = Tone::Strong.on(say!(self.messages, &format!("title-{game}")));
-        self.out.line(&say!(self.messages, "head", title = title, seed = self.seed.to_string()))
+        let title = Style::Bold.paint(tr!(self.messages, &format!("title-{game}")));
+        self.out.line(&tr!(self.messages, "head", title = title, seed = self.seed.to_string()))
     }
 
     /// Repeats the question until `parse` accepts the answer. Returns `None` if the player quits.
@@ -53,7 +53,7 @@ impl<'a> CampUi<'a> {
             if let Some(answer) = parse(&answer) {
                 return Ok(Some(answer));
             }
-            self.out.line(&Tone::Warning.on(say!(self.messages, "ask-again")))?;
+            self.out.line(&Style::Warning.paint(tr!(self.messages, "ask-again")))?;
         }
     }
 
@@ -62,7 +62,7 @@ impl<'a> CampUi<'a> {
         let begins = |words: &[&str], answer: &str| {
             !answer.is_empty() && words.iter().any(|word| word.starts_with(answer))
         };
-        self.ask(&say!(self.messages, question), |answer| {
+        self.ask(&tr!(self.messages, question), |answer| {
             begins(yes, answer).then_some(true).or(begins(no, answer).then_some(false))
         })
     }

@@ -1,8 +1,8 @@
 //! Parses a roster's cells as numbers or formulas, and rejects those that would mislead.
 
-use crate::dice::notation::{MAX_DECIMALS, parse_decimal, parse_number};
-use crate::files::table::{AmbiguousNumber, number};
-use crate::scenario::problem::shortened;
+use crate::dice::notation::{self, MAX_DECIMALS, parse_decimal};
+use crate::parse::table::{AmbiguousNumber, parse_number};
+use crate::scenario::error::shortened;
 
 /// The prefixes of month names in English, Russian and German spreadsheets.
 #[rustfmt::skip]
@@ -38,13 +38,14 @@ pub fn is_blank(cell: &str) -> bool {
 
 /// Whether a cell holds a number or dice. A column that has such cells is a stat.
 pub fn is_number(cell: &str) -> bool {
-    number(cell) != Ok(None)
-        || parse_number(cell).is_ok_and(|formula| formula.names().is_empty() || cell.contains('('))
+    parse_number(cell) != Ok(None)
+        || notation::parse_number(cell)
+            .is_ok_and(|formula| formula.names().is_empty() || cell.contains('('))
 }
 
 /// Whether a cell is a fraction, such as a challenge rating of 0.25 or 1/4.
 pub fn is_fraction(cell: &str) -> bool {
-    matches!(number(cell), Ok(Some(number)) if number.fract() != 0.0)
+    matches!(parse_number(cell), Ok(Some(number)) if number.fract() != 0.0)
         || ["1/2", "1/4", "1/8"].contains(&cell)
 }
 
@@ -69,12 +70,12 @@ pub fn is_date(cell: &str) -> bool {
         (0, [1..=2 | 4, 1..=2 | 4]) => is_padded || cell.contains([':', '月']),
         _ => false,
     };
-    has_date_shape && months + digit_counts.len() == parts.len() && number(cell) == Ok(None)
+    has_date_shape && months + digit_counts.len() == parts.len() && parse_number(cell) == Ok(None)
 }
 
 /// Converts a cell to a formula. `is_known` says which names a formula can use in this table.
 pub fn to_formula(cell: &str, is_known: impl Fn(&str) -> bool) -> Result<String, BadCell> {
-    if let Some(number) = number(cell)? {
+    if let Some(number) = parse_number(cell)? {
         return Ok(number.to_string());
     }
     let is_formula = parse_decimal(cell, MAX_DECIMALS).is_ok();

@@ -8,11 +8,11 @@ use super::cells::{is_blank, is_date, is_fraction, is_number};
 use super::stat_usage;
 use super::unused::UnusedColumn;
 use crate::dice::notation::parse_number;
-use crate::files::headers::{
+use crate::parse::headers::{
     ambiguous_key, exact_key, hinted_key, key_for, keys_match, mistyped_key, to_key,
 };
-use crate::files::table::{Row, Table};
-use crate::scenario::problem::shortened;
+use crate::parse::table::{Row, Table};
+use crate::scenario::error::shortened;
 
 /// The keys whose cells are text. The cells of all other keys are numbers or formulas.
 #[rustfmt::skip]

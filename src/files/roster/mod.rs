@@ -8,12 +8,12 @@ pub mod unused;
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::json;
 
-use crate::files::document::reworded;
-use crate::files::headers::key_for;
-use crate::files::table::{Row, Table, TableOptions};
-use crate::scenario::MOST_COMBATANTS;
+use crate::parse::document::reword_serde_error;
+use crate::parse::headers::key_for;
+use crate::parse::table::{Row, Table, TableOptions};
+use crate::scenario::MAX_COMBATANTS;
+use crate::scenario::error::shortened;
 use crate::scenario::model::CombatantDef;
-use crate::scenario::problem::shortened;
 use cells::{BadCell, is_blank, to_formula};
 use columns::{Column, Columns};
 use unused::{BadCells, UnusedData};
@@ -37,7 +37,7 @@ pub fn parse(text: &str) -> Result<Roster> {
     let options = TableOptions {
         find_header,
         no_header_error: "no row is a header with a \"name\" column; a roster begins like: name,team,health,initiative,damage",
-        max_rows: MOST_COMBATANTS,
+        max_rows: MAX_COMBATANTS,
         too_many_error: "there are more than the limit of 1,000 combatants in a battle",
         allows_long_rows: false,
         has_header: true,
@@ -119,8 +119,8 @@ fn parse_row(
             }
         }
     }
-    let mut def: CombatantDef =
-        serde_json::from_value(keys).map_err(|error| anyhow!(reworded(&error.to_string())))?;
+    let mut def: CombatantDef = serde_json::from_value(keys)
+        .map_err(|error| anyhow!(reword_serde_error(&error.to_string())))?;
     if def.from.is_some() || def.health.is_some() && !def.damage.is_empty() {
         def.class = None;
     }

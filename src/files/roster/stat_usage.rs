@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::dice::formula::Formula;
 use crate::dice::notation::{MAX_DECIMALS, Name, parse_condition, parse_decimal};
 use crate::scenario::Scenario;
-use crate::scenario::model::written;
+use crate::scenario::model::to_json;
 
 /// The scenario keys whose values are plain text. Any other string is a formula or a stat's name.
 #[rustfmt::skip]
@@ -41,7 +41,7 @@ fn stats_in(formula: &Formula<Name>) -> Vec<String> {
 /// The stats that formulas, saves, `spend` and effects use, and `armor` if anyone rolls to hit.
 pub fn in_scenario(scenario: &Scenario) -> BTreeSet<String> {
     let mut found = BTreeSet::new();
-    collect("", &written(scenario), &mut found);
+    collect("", &to_json(scenario), &mut found);
     found
 }
 

@@ -5,9 +5,9 @@ use std::fmt;
 use serde_json::Value;
 
 use super::stat_usage;
-use crate::files::headers::keys_match;
+use crate::parse::headers::keys_match;
 use crate::scenario::Scenario;
-use crate::scenario::model::{CombatantDef, written};
+use crate::scenario::model::{CombatantDef, to_json};
 
 /// A table's possibly unused columns, and the cells that were skipped.
 #[derive(Clone, Debug, Default)]
@@ -77,7 +77,7 @@ impl UnusedData {
         for BadCells { key, owners, .. } in &self.cells {
             let Some(key) = *key else { continue };
             for def in scenario.combatants.iter_mut().filter(|def| owners.contains(&def.name)) {
-                let Value::Object(mut keys) = written(def) else { continue };
+                let Value::Object(mut keys) = to_json(def) else { continue };
                 keys.remove(key);
                 if let Ok(without) = serde_json::from_value(keys.into()) {
                     *def = without;

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::{Save, Slot};
 
-pub struct Keeper {
+pub struct Autosaver {
     /// `None` until the first move, if no path was given.
     slot: Option<Slot>,
     /// Why the latest save could not be written, if it could not.
@@ -14,14 +14,14 @@ pub struct Keeper {
 }
 
 /// Where a save was written.
-pub enum Kept {
+pub enum SaveOutcome {
     /// At the expected path. The second path is the backup of a file that was in the way.
-    There(PathBuf, Option<PathBuf>),
+    InPlace(PathBuf, Option<PathBuf>),
     /// In a new file, because writing to the expected one failed with this error.
     Elsewhere(PathBuf, anyhow::Error),
 }
 
-impl Keeper {
+impl Autosaver {
     pub fn new(slot: Option<Slot>) -> Self {
         Self { slot, failure: None }
     }
@@ -34,17 +34,17 @@ impl Keeper {
         self.failure.as_deref()
     }
 
-    pub fn keep(&mut self, save: &Save) -> Result<Kept> {
+    pub fn save(&mut self, save: &Save) -> Result<SaveOutcome> {
         let result = self.write_with_fallback(save);
         self.failure = result.as_ref().err().map(|error| error.root_cause().to_string());
         result
     }
 
-    fn write_with_fallback(&mut self, save: &Save) -> Result<Kept> {
+    fn write_with_fallback(&mut self, save: &Save) -> Result<SaveOutcome> {
         let mut failure = None;
         if let Some(slot) = &mut self.slot {
             match slot.write(save) {
-                Ok(backup) => return Ok(Kept::There(slot.path.clone(), backup)),
+                Ok(backup) => return Ok(SaveOutcome::InPlace(slot.path.clone(), backup)),
                 Err(error) => failure = Some(error),
             }
         }
@@ -64,13 +64,13 @@ impl Keeper {
             Err(error) => return Err(failure.unwrap_or(error)),
         };
         Ok(match failure {
-            Some(error) => Kept::Elsewhere(path, error),
-            None => Kept::There(path, None),
+            Some(error) => SaveOutcome::Elsewhere(path, error),
+            None => SaveOutcome::InPlace(path, None),
         })
     }
 
     /// Saves to `path` and, if that works, keeps saving there.
-    pub fn keep_at(&mut self, path: PathBuf, save: &Save) -> Result<Kept> {
+    pub fn save_as(&mut self, path: PathBuf, save: &Save) -> Result<SaveOutcome> {
         // The path was typed inside the game, so no shell has expanded `~`.
         let home =
             path.strip_prefix("~").ok().and_then(|rest| Some(std::env::home_dir()?.join(rest)));
@@ -79,11 +79,11 @@ impl Keeper {
         let same =
             |own: &Path| own == path || canonical.is_some() && own.canonicalize().ok() == canonical;
         if self.path().is_some_and(same) {
-            return self.keep(save);
+            return self.save(save);
         }
         let mut slot = Slot::new(path.clone(), false);
         let backup = slot.write(save)?;
         (self.slot, self.failure) = (Some(slot), None);
-        Ok(Kept::There(path, backup))
+        Ok(SaveOutcome::InPlace(path, backup))
     }
 }

@@ -4,24 +4,24 @@ mod autosaver;
 mod slot;
 mod v1;
 
-pub use autosaver::{Keeper, Kept};
+pub use autosaver::{Autosaver, SaveOutcome};
 pub use slot::Slot;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::files::document::{check_json_size, from_json, json_error};
-use crate::files::text::{MAX_BYTES, decode};
+use crate::parse::document::{check_json_size, from_json, json_error};
+use crate::parse::text::{MAX_BYTES, decode};
 use crate::play::{Control, Game, History};
-use crate::record::{Moment, Record};
+use crate::record::{Record, Snapshot};
 
 const FORMAT: &str = "turnorder-save";
 const VERSION: u64 = 2;
 
 #[derive(Clone)]
 pub struct Save {
-    pub moment: Moment,
+    pub moment: Snapshot,
     /// Whether a person has made moves in it, so that no seed can reproduce it.
     pub by_hand: bool,
     history: SavedHistory,
@@ -68,11 +68,11 @@ struct Envelope<'a> {
 pub struct LostMoves;
 
 impl Save {
-    pub fn new(moment: Moment, by_hand: bool) -> Self {
+    pub fn new(moment: Snapshot, by_hand: bool) -> Self {
         Self { moment, by_hand, history: SavedHistory::None }
     }
 
-    pub fn of_game(game: &Game) -> Self {
+    pub fn from_game(game: &Game) -> Self {
         let session = Session { control: game.control.clone(), moves: game.history().clone() };
         Self { moment: game.now().clone(), by_hand: true, history: SavedHistory::Parsed(session) }
     }
@@ -112,7 +112,7 @@ impl Save {
 
     /// Fails if the file would be too large to open again.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let (by_hand, record) = (self.by_hand, Record::of(&self.moment));
+        let (by_hand, record) = (self.by_hand, Record::capture(&self.moment));
         let history =
             if let SavedHistory::Parsed(session) = &self.history { Some(session) } else { None };
         let file = File { format: FORMAT, version: VERSION, by_hand, record, history };

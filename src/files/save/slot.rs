@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::Save;
 use crate::files::atomic::{LockedFile, with_suffix};
-use crate::files::text::read_bytes;
+use crate::parse::text::read_bytes;
 
 pub struct Slot {
     pub path: PathBuf,
@@ -29,7 +29,7 @@ impl Slot {
     }
 
     /// Makes the next write keep a backup of the file.
-    pub fn keep_what_is_there(&mut self) {
+    pub fn request_backup(&mut self) {
         self.needs_backup = true;
     }
 

@@ -4,7 +4,7 @@
 use serde::Deserialize;
 
 use crate::play::{Control, Game, History};
-use crate::record::{Moment, Patch, Record};
+use crate::record::{Patch, Record, Snapshot};
 use crate::scenario::model::{CombatantDef, Scenario};
 
 #[derive(Deserialize)]
@@ -22,13 +22,13 @@ pub struct CommandHistory {
 
 impl CommandHistory {
     /// `None` if replaying the commands no longer leads to the saved moment.
-    pub fn into_history(self, saved: &Moment) -> Option<History> {
-        let mut game = Game::begin_at(self.origin.restore().ok()?, Control::from(self.control));
+    pub fn into_history(self, saved: &Snapshot) -> Option<History> {
+        let mut game = Game::from_moment(self.origin.restore().ok()?, Control::from(self.control));
         game.bestiary = Scenario { combatants: self.creatures, ..Scenario::default() }.into();
         let undos = std::iter::repeat_n("undo", self.undone.min(self.moves.len()));
         for line in self.moves.iter().map(String::as_str).chain(undos) {
-            game.obey_again(line).ok()?;
+            game.execute_recorded(line).ok()?;
         }
-        Patch::are_alike(game.now(), saved).then(|| game.history().clone())
+        Patch::are_equal_in_v1(game.now(), saved).then(|| game.history().clone())
     }
 }

@@ -5,8 +5,9 @@ use crate::battle::compiled::{Relation, Success, TargetRule, Until};
 use crate::dnd5e::areas::Area;
 use crate::effects::{Break, EffectType};
 use crate::import::parser::action::*;
-use crate::scenario::model::{Action, Damage, Effect, Part, Rider, Save};
-use crate::scenario::shapes::{AmountOr, Several, TextOr};
+use crate::scenario::model::{
+    Action, AmountOr, Damage, Effect, OneOrMany, Part, Rider, Save, TextOr,
+};
 use crate::terms::Trigger;
 
 /// Scores assume that heroes have this armor, and fail half of their saves.
@@ -30,7 +31,7 @@ fn damage(parts: &[DamagePart]) -> (Damage, Option<String>) {
         AmountOr::Table(Part { amount: amount(part), damage_type: part.kind.clone() })
     };
     match parts {
-        [only] => (Several::one(AmountOr::Amount(amount(only))), only.kind.clone()),
+        [only] => (OneOrMany::one(AmountOr::Amount(amount(only))), only.kind.clone()),
         _ => (list(parts.iter().map(table)), None),
     }
 }
@@ -42,7 +43,7 @@ fn is_situational(guards: &[String]) -> bool {
 }
 
 fn cleanse(names: impl IntoIterator<Item = String>) -> Effect {
-    Effect { ends: list(names), ..Effect::of(EffectType::Cleanse) }
+    Effect { ends: list(names), ..Effect::new(EffectType::Cleanse) }
 }
 
 impl SavingThrow {
@@ -113,7 +114,7 @@ impl ActionBuilder<'_> {
             debuffs.flat_map(|debuff| self.effects(debuff, &self.guards(debuff))).collect();
         if stage == Stage::First && self.debuffs(step, Stage::Second).next().is_some() {
             effects.push(Effect {
-                breaks_on: Several::one(Break::SourceFalls),
+                breaks_on: OneOrMany::one(Break::SourceFalls),
                 ..named("Succumbing")
             });
         }
@@ -207,7 +208,7 @@ impl ActionBuilder<'_> {
                 drain.mean
             )),
             save: parsed.steps[drain.step].save.as_ref().map(|save| save.to_save(None)),
-            effect: list([Effect::of(EffectType::Kill)]),
+            effect: list([Effect::new(EffectType::Kill)]),
             ..Action::default()
         })
     }

@@ -6,7 +6,6 @@ use super::candidate::{Candidate, Limit, formula, list, stats};
 use crate::battle::compiled::{AtZero, TargetRule};
 use crate::dnd5e::abilities::{ABILITIES, DEXTERITY, ability_index, save_stat};
 use crate::effects::EffectType;
-use crate::files::headers::to_key;
 use crate::import::grammar::importance::Importance;
 use crate::import::grammar::names::Names;
 use crate::import::grammar::words::{capitalize, max_importance, normalize, stems, words};
@@ -16,9 +15,9 @@ use crate::import::parser::clauses::Kind;
 use crate::import::parser::passives::{Defense, Degree, Passive};
 use crate::import::parser::title::Title;
 use crate::import::stat_block::{Feature, StatBlock};
-use crate::scenario::model::{Action, CombatantDef, Effect, Stats};
-use crate::scenario::problem::shortened;
-use crate::scenario::shapes::{Several, TextOr};
+use crate::parse::headers::to_key;
+use crate::scenario::error::shortened;
+use crate::scenario::model::{Action, CombatantDef, Effect, OneOrMany, Stats, TextOr};
 use crate::scenario::{PARTY, Scenario};
 
 const MAX_OTHER_SAVES: usize = 20;
@@ -42,7 +41,7 @@ pub struct Attributes {
     library: &'static Scenario,
 }
 
-fn push_new<T: Clone + PartialEq>(several: &mut Several<T>, more: impl IntoIterator<Item = T>) {
+fn push_new<T: Clone + PartialEq>(several: &mut OneOrMany<T>, more: impl IntoIterator<Item = T>) {
     let mut all = several.to_vec();
     for item in more {
         if !all.contains(&item) {
@@ -180,7 +179,7 @@ impl Attributes {
             let metal = metal.as_ref().map(|metal| format!(" and not event.is(\"{metal}\")"));
             let only_while = formula(format!("is_mundane{}", metal.unwrap_or_default()));
             let damage_type = list(types.clone());
-            self.add_trait(Effect { damage_type, only_while, ..Effect::of(kind) });
+            self.add_trait(Effect { damage_type, only_while, ..Effect::new(kind) });
         }
     }
 
@@ -192,10 +191,13 @@ impl Attributes {
             word => format!("event.is(\"{word}\")"),
         };
         if !against.is_empty() {
-            let stat =
-                if saves.is_empty() { Several::one("saves".into()) } else { list(saves.to_vec()) };
+            let stat = if saves.is_empty() {
+                OneOrMany::one("saves".into())
+            } else {
+                list(saves.to_vec())
+            };
             let only_while = formula(Vec::from_iter(against.iter().map(to_formula)).join(" or "));
-            self.add_trait(Effect { stat, only_while, ..Effect::of(roll_mode) });
+            self.add_trait(Effect { stat, only_while, ..Effect::new(roll_mode) });
         }
     }
 
@@ -209,7 +211,7 @@ impl Attributes {
             Passive::Regeneration(amount) => self.add_trait(Effect {
                 name: Some(title.name.clone()),
                 amount: formula(amount),
-                ..Effect::of(EffectType::Regenerate)
+                ..Effect::new(EffectType::Regenerate)
             }),
             Passive::RegenerationStoppedBy(types) => {
                 let kind = Some(EffectType::Regenerate);

@@ -3,8 +3,7 @@
 use crate::battle::compiled::Relation;
 use crate::import::parser::title::Title;
 use crate::import::stat_block::Usage;
-use crate::scenario::model::{Action, Free, Stats, Strike};
-use crate::scenario::shapes::{Amount, FlagOr, Several};
+use crate::scenario::model::{Action, Amount, FlagOr, Free, OneOrMany, Stats, Strike};
 use crate::terms::Trigger;
 
 #[derive(Clone, Debug)]
@@ -66,9 +65,9 @@ pub fn all_of(conditions: &[String]) -> Option<Amount> {
 }
 
 /// An empty list is left unset, so that it overrides nothing.
-pub fn list<T>(items: impl IntoIterator<Item = T>) -> Several<T> {
+pub fn list<T>(items: impl IntoIterator<Item = T>) -> OneOrMany<T> {
     let items = Vec::from_iter(items);
-    if items.is_empty() { Several::Unsaid } else { Several::List(items) }
+    if items.is_empty() { OneOrMany::Unset } else { OneOrMany::List(items) }
 }
 
 pub fn stats(pairs: &[(&str, i32)]) -> Stats {
@@ -133,8 +132,8 @@ impl Candidate {
         if self.action.spend.is_empty() {
             let slot = |level| stats(&[(&format!("slot{level}"), 1)]);
             self.action.spend = match self.spell.filter(|spell| spell.uses_slot) {
-                Some(spell) => Several::List((spell.level..=9).map(slot).collect()),
-                None => Several::one(Stats::new()),
+                Some(spell) => OneOrMany::List((spell.level..=9).map(slot).collect()),
+                None => OneOrMany::one(Stats::new()),
             };
         }
         self.action.spend.iter_mut().for_each(|cost| cost.extend(stats(&[(stat, amount)])));
@@ -142,7 +141,7 @@ impl Candidate {
 
     /// It follows the main action, so that it cannot displace one that must follow an attack.
     pub fn make_free(&mut self) {
-        self.action.free = Some(FlagOr::More(Free::After));
+        self.action.free = Some(FlagOr::Value(Free::After));
     }
 
     /// Makes it a triggered action. It still picks its targets as it would on its turn.

@@ -9,7 +9,7 @@ use crate::import::parser::spellcasting::Spellcasting;
 use crate::import::parser::title::Title;
 use crate::import::parser::{ParsedText, library_entry};
 use crate::import::stat_block::{Feature, Section, StatBlock};
-use crate::scenario::problem::shortened;
+use crate::scenario::error::shortened;
 
 pub const MAX_FEATURES: usize = 60;
 

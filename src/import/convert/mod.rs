@@ -31,8 +31,7 @@ use super::parser::spellcasting::{Frequency, ListedSpell, Spellcasting};
 use super::stat_block::{Section, StatBlock, Usage};
 use crate::battle::compiled::{Relation, TargetRule, Until};
 use crate::scenario::Scenario;
-use crate::scenario::model::{CombatantDef, Effect, is_same_name};
-use crate::scenario::shapes::TextOr;
+use crate::scenario::model::{CombatantDef, Effect, TextOr, is_same_name};
 use crate::terms::Trigger;
 
 const DEFAULT_LEGENDARY_ACTIONS: i32 = 3;

@@ -4,8 +4,7 @@ use super::candidate::{Candidate, formula, list};
 use crate::battle::compiled::Relation;
 use crate::import::grammar::words::Roll;
 use crate::import::parser::plan::{Call, Pick, Plan, Routine, Swap};
-use crate::scenario::model::Action;
-use crate::scenario::shapes::TextOr;
+use crate::scenario::model::{Action, TextOr};
 use crate::terms::Trigger;
 
 const MULTIATTACK: &str = "multiattack";

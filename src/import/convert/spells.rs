@@ -6,8 +6,7 @@ use crate::import::grammar::names::{Spell, SpellValue};
 use crate::import::parser::spellcasting::{Frequency, ListedSpell, Spellcasting};
 use crate::import::stat_block::{StatBlock, Usage};
 use crate::scenario::Scenario;
-use crate::scenario::model::{Action, Stats};
-use crate::scenario::shapes::Several;
+use crate::scenario::model::{Action, OneOrMany, Stats};
 use crate::terms::Trigger;
 
 /// A score higher than any other, so that the spell is tried first.
@@ -78,7 +77,7 @@ impl Caster {
         if level > 0 && !uses_slot {
             let is_reaction = timing == Timing::Triggered && definition.passive.is_none();
             action.spend =
-                Several::one(stats(&[(if is_reaction { "reaction" } else { "spell" }, 1)]));
+                OneOrMany::one(stats(&[(if is_reaction { "reaction" } else { "spell" }, 1)]));
             action.paid = (upcast > 0).then_some(upcast as u8 + 1);
         }
         // Replace the heroes' tactics: a monster need not save slots for later fights, and does not

@@ -5,12 +5,12 @@ use serde_json::Value;
 
 use super::values::{integer, items, kind, new_block, normalize_challenge, text};
 use crate::dnd5e::abilities::{ABILITIES, DEXTERITY};
-use crate::files::document::Format;
-use crate::files::table::{Row, Table, TableOptions, number};
 use crate::import::grammar::words::{capitalize, title_case};
 use crate::import::record::{MAX_RECORDS, Record, Records, TOO_MANY};
 use crate::import::stat_block::{Feature, Section, StatBlock};
-use crate::scenario::problem::shortened;
+use crate::parse::document::Format;
+use crate::parse::table::{Row, Table, TableOptions, parse_number};
+use crate::scenario::error::shortened;
 
 /// The columns whose numbers are imported.
 #[rustfmt::skip]
@@ -88,12 +88,12 @@ fn parse_row(header: &Row, row: &Row) -> Result<StatBlock> {
     // If it were skipped, a score that a spreadsheet has turned into a date would count as 10.
     let is_corrupt = |key: &&&str| {
         cell(key).contains(|c: char| c.is_ascii_digit())
-            && !matches!(number(cell(key)), Ok(Some(_)))
+            && !matches!(parse_number(cell(key)), Ok(Some(_)))
     };
     if let Some(key) = NUMBER_COLUMNS.iter().find(is_corrupt) {
         bail!("its {key}, \"{}\", is no plain number", shortened(cell(key)));
     }
-    let value = |key: &str| number(cell(key)).ok().flatten();
+    let value = |key: &str| parse_number(cell(key)).ok().flatten();
     let either = |first, second| Value::from(value(first).or(value(second)));
     let integer = |key: &str| integer(&value(key).into());
     let name = title_case(cell("name"));

@@ -7,7 +7,7 @@ use super::values::*;
 use crate::dnd5e::abilities::{ABILITIES, DEXTERITY, ability_index};
 use crate::import::grammar::words::capitalize;
 use crate::import::stat_block::{Feature, Section, StatBlock};
-use crate::scenario::problem::shortened;
+use crate::scenario::error::shortened;
 
 /// Expands the codes of an attack tag: "mw" is "Melee Weapon".
 fn attack(codes: &str, label: &str) -> String {

@@ -6,10 +6,10 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::{databases, five_etools, obsidian};
-use crate::files::document::{Format, json_error};
 use crate::import::record::{MAX_RECORD_BYTES, MAX_RECORDS, Record, Records, TOO_LARGE, TOO_MANY};
 use crate::import::stat_block::StatBlock;
-use crate::scenario::problem::shortened;
+use crate::parse::document::{Format, json_error};
+use crate::scenario::error::shortened;
 
 /// The top-level keys that may hold the list of records.
 const LIST_KEYS: [&str; 5] = ["results", "creatures", "Creatures", "monsters", "monster"];

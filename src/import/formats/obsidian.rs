@@ -7,7 +7,7 @@ use super::values::*;
 use crate::import::record::{MAX_RECORD_BYTES, Record, TOO_LARGE};
 use crate::import::stat_block::{Feature, Section, StatBlock};
 use crate::import::unsupported::OTHER_GAME_HINT;
-use crate::scenario::problem::shortened;
+use crate::scenario::error::shortened;
 
 /// Words that mark a `layout` as another game's.
 #[rustfmt::skip]

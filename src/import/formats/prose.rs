@@ -3,8 +3,8 @@
 use anyhow::{Result, ensure};
 
 use super::{obsidian, text};
-use crate::files::document::Format;
 use crate::import::record::{MAX_RECORDS, Records, TOO_MANY};
+use crate::parse::document::Format;
 
 const MAX_LINES: usize = 2_000_000;
 

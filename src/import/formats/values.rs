@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::import::grammar::words::normalize;
 use crate::import::stat_block::{Feature, Section, StatBlock};
-use crate::scenario::model::challenge_number;
+use crate::scenario::model::parse_challenge;
 
 pub const DEFENSE_KEYS: [&str; 3] =
     ["damage_resistances", "damage_immunities", "damage_vulnerabilities"];
@@ -58,7 +58,7 @@ pub fn bonuses<'a>(
 /// Normalizes a challenge rating to the books' form: 0.25 becomes "1/4".
 pub fn normalize_challenge(text: &str) -> Option<String> {
     let text = text.replace('½', "1/2").replace('¼', "1/4").replace('⅛', "1/8");
-    let number = challenge_number(text.split([' ', '(']).next()?)?;
+    let number = parse_challenge(text.split([' ', '(']).next()?)?;
     Some(if number > 0.0 && number < 1.0 {
         format!("1/{}", (1.0 / number).round())
     } else {

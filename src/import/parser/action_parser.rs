@@ -7,8 +7,7 @@ use crate::dnd5e::abilities::save_stat;
 use crate::dnd5e::areas::Area;
 use crate::effects::{Break, EffectType};
 use crate::import::grammar::Match;
-use crate::scenario::model::{Effect, RepeatedSave};
-use crate::scenario::shapes::{Amount, Several};
+use crate::scenario::model::{Amount, Effect, OneOrMany, RepeatedSave};
 
 const MAX_DAMAGE_PARTS: usize = 8;
 const MAX_STEPS: usize = 6;
@@ -254,8 +253,8 @@ impl ActionParser {
                 let DamagePart { roll, kind } = DamagePart::parse(matched).ok_or(Misplaced)?;
                 let effect = Effect {
                     amount: Some(Amount(roll.formula)),
-                    damage_type: Several::List(Vec::from_iter(kind)),
-                    ..Effect::of(EffectType::Poison)
+                    damage_type: OneOrMany::List(Vec::from_iter(kind)),
+                    ..Effect::new(EffectType::Poison)
                 };
                 self.add_debuff(Debuff { effect, mean: roll.mean, ..Debuff::default() })?;
             }
@@ -268,7 +267,7 @@ impl ActionParser {
             Kind::Debuff => self.add_custom_debuff(clause)?,
             Kind::Kills => {
                 ensure(self.sentence.step.is_some())?;
-                self.add_debuff(Debuff::new(Effect::of(EffectType::Kill), Duration::Inherent))?
+                self.add_debuff(Debuff::new(Effect::new(EffectType::Kill), Duration::Inherent))?
             }
             Kind::DrainsMaxHealth => self.add_max_health_drain(kind)?,
             Kind::Drains => {
@@ -284,15 +283,15 @@ impl ActionParser {
     fn add_custom_debuff(&mut self, clause: &Clause) -> Result<(), Misplaced> {
         let matched = &clause.matched;
         let disadvantage_on = |stats: Vec<String>| Effect {
-            stat: Several::List(stats),
-            ..Effect::of(EffectType::Disadvantage)
+            stat: OneOrMany::List(stats),
+            ..Effect::new(EffectType::Disadvantage)
         };
         let mut debuff = Debuff::default();
         debuff.effect = match clause.argument {
             "saves" => disadvantage_on(matched.stems("ability").map(save_stat).collect()),
             "vulnerable" => Effect {
-                damage_type: Several::List(matched.stems("type").map(String::from).collect()),
-                ..Effect::of(EffectType::Vulnerable)
+                damage_type: OneOrMany::List(matched.stems("type").map(String::from).collect()),
+                ..Effect::new(EffectType::Vulnerable)
             },
             "armor" => armor_modifier(matched),
             // The target has disadvantage on the repeated save.
@@ -349,7 +348,9 @@ impl ActionParser {
         let mut debuff = Debuff::new(named(name), Duration::Inherent);
         match name {
             "Prone" => debuff.effect.until = Some(Until::BearerTurnStart),
-            "Grappled" | "Swallowed" => debuff.effect.breaks_on = Several::one(Break::SourceFalls),
+            "Grappled" | "Swallowed" => {
+                debuff.effect.breaks_on = OneOrMany::one(Break::SourceFalls)
+            }
             _ => debuff.duration = Duration::Unstated,
         }
         // In "is grappled and restrained", Restrained ends together with Grappled.
@@ -430,12 +431,12 @@ impl ActionParser {
             (Kind::Heals, _) => action.heal = matched.roll("dice"),
             (_, "temporary") => {
                 let amount = matched.roll("dice").map(|roll| Amount(roll.formula));
-                action.buffs.push(Effect { amount, ..Effect::of(EffectType::Shield) })
+                action.buffs.push(Effect { amount, ..Effect::new(EffectType::Shield) })
             }
             (_, "armor") => action.buffs.push(armor_modifier(matched)),
             (_, name) => action
                 .buffs
-                .push(Effect { breaks_on: Several::one(Break::Attacking), ..named(name) }),
+                .push(Effect { breaks_on: OneOrMany::one(Break::Attacking), ..named(name) }),
         }
         ensure(action.buffs.len() < MAX_DEBUFFS)
     }
@@ -514,7 +515,7 @@ impl ActionParser {
 }
 
 fn stat_modifier(stat: &str, amount: Option<Amount>) -> Effect {
-    Effect { stat: Several::one(stat.into()), amount, ..Effect::of(EffectType::Modify) }
+    Effect { stat: OneOrMany::one(stat.into()), amount, ..Effect::new(EffectType::Modify) }
 }
 
 fn armor_modifier(matched: &Match) -> Effect {
@@ -538,7 +539,7 @@ fn set_duration(
         Kind::SaveEnds => effect.save_ends = Some(repeated.ok_or(Misplaced)?),
         _ => {
             if clause.argument.is_empty() {
-                effect.breaks_on = Several::one(Break::Damaged);
+                effect.breaks_on = OneOrMany::one(Break::Damaged);
             }
             if effect.condition.as_deref() == Some("Unconscious") {
                 effect.condition = Some("Asleep".into());

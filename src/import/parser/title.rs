@@ -6,7 +6,7 @@ use crate::import::grammar::names::Names;
 use crate::import::grammar::words::{normalize, strip_markup, words};
 use crate::import::grammar::{Phrasebook, Segment};
 use crate::import::stat_block::{Feature, Usage};
-use crate::scenario::problem::shortened;
+use crate::scenario::error::shortened;
 
 #[derive(Clone, Copy, PartialEq, strum::EnumString)]
 #[strum(serialize_all = "snake_case")]

@@ -6,17 +6,17 @@ use crate::play::command::{
     CommandError, CommandResult, Move, Newcomers, Verb, import_definitions,
 };
 use crate::play::tokens::{Token, join};
-use crate::scenario::model::{CombatantDef, is_same_name, written};
-use crate::scenario::problem::{Field, Problem};
-use crate::scenario::setting::{Setting, spelled_out};
-use crate::scenario::{Fight, MOST_COMBATANTS, Scenario, creatures, without_number};
+use crate::scenario::error::{FieldPath, ScenarioError};
+use crate::scenario::model::{CombatantDef, is_same_name, to_json};
+use crate::scenario::setting::{Setting, expand_abbreviation};
+use crate::scenario::{MAX_COMBATANTS, PreparedFight, Scenario, creatures, split_number};
 
 const USAGE: CommandError = CommandError::Usage(Verb::Add);
 
 /// Whether the token starts a setting: `hp=5`, or a well-known key as in `init 12`.
 pub(super) fn is_key(token: &Token) -> bool {
     const BARE_KEYS: [&str; 6] = ["health", "initiative", "armor", "team", "count", "level"];
-    let is_bare_key = BARE_KEYS.contains(&spelled_out(&token.text.to_lowercase()));
+    let is_bare_key = BARE_KEYS.contains(&expand_abbreviation(&token.text.to_lowercase()));
     !token.quoted && (token.text.contains('=') || is_bare_key)
 }
 
@@ -28,12 +28,12 @@ fn parse_count(token: &Token) -> Option<usize> {
 impl Parser<'_> {
     /// In a series, a combatant who joins any team but the travellers' stays in this fight only.
     pub(super) fn add(&self, tokens: &[Token]) -> CommandResult<Move> {
-        let Fight { compiled, scenario, .. } = &*self.now.fight;
+        let PreparedFight { compiled, scenario, .. } = &*self.now.fight;
         let team =
             compiled.teams.last().filter(|_| !compiled.refereed).map(|team| team.name.as_str());
         let mut newcomers = self.newcomers(tokens, &compiled.names, team)?;
         for def in &mut newcomers.combatants {
-            let is_opponent = |team: &String| !is_same_name(team, scenario.travellers_team());
+            let is_opponent = |team: &String| !is_same_name(team, scenario.party_team());
             let stays = !scenario.fights.is_empty() && def.team.as_ref().is_some_and(is_opponent);
             def.stays = stays.then_some(true);
         }
@@ -69,7 +69,7 @@ impl Parser<'_> {
         while let Some(token) = rest.next() {
             let (key, value) =
                 token.split_once('=').or_else(|| Some((token, rest.next()?))).ok_or(USAGE)?;
-            match spelled_out(key) {
+            match expand_abbreviation(key) {
                 "count" => {
                     count = value.parse().map_err(|_| CommandError::NotANumber(value.into()))?
                 }
@@ -78,11 +78,11 @@ impl Parser<'_> {
             }
         }
         let typed = join(name);
-        if typed.is_empty() || typed.contains('=') || !(1..=MOST_COMBATANTS).contains(&count) {
+        if typed.is_empty() || typed.contains('=') || !(1..=MAX_COMBATANTS).contains(&count) {
             return Err(USAGE);
         }
         let mut definitions = Scenario::default();
-        definitions.take_names_from(self.bestiary);
+        definitions.import_definitions(self.bestiary);
         let known = match self.character(&typed, &mut keys, &mut definitions)? {
             None => self.find_creature(&typed)?,
             character => character,
@@ -98,14 +98,14 @@ impl Parser<'_> {
         // A given health shows that a new creature is meant, so its name is not checked for typos.
         let is_blank = is_new && newcomer.health.is_none();
         if is_blank {
-            let present = compiled.names.iter().map(|name| without_number(name).0);
+            let present = compiled.names.iter().map(|name| split_number(name).0);
             let bestiary = self.bestiary.combatants.iter().map(|def| &*def.name);
             self.check_typo(name, present.chain(bestiary))?;
         }
         newcomer.team = newcomer.team.or(default_team.map(String::from));
         let names = unused_names(taken, &newcomer.name, count);
-        let mut definitions = definitions.named_by(written(&newcomer));
-        definitions.take_translations_from(&self.bestiary.named_by(written(&newcomer)));
+        let mut definitions = definitions.definitions_used_by(to_json(&newcomer));
+        definitions.import_translations(&self.bestiary.definitions_used_by(to_json(&newcomer)));
         let combatants =
             names.map(|name| CombatantDef { name, count: None, ..newcomer.clone() }).collect();
         Ok(Newcomers { combatants, is_blank, definitions, settings })
@@ -117,7 +117,7 @@ impl Parser<'_> {
         name: &str,
         keys: &mut Vec<(&str, String)>,
         definitions: &mut Scenario,
-    ) -> Result<Option<CombatantDef>, Problem> {
+    ) -> Result<Option<CombatantDef>, ScenarioError> {
         let position_of =
             |wanted: &str| keys.iter().position(|key| key.0.eq_ignore_ascii_case(wanted));
         if position_of("level").or(position_of("class")).is_none() {
@@ -132,31 +132,34 @@ impl Parser<'_> {
         for library in [self.bestiary, (self.library)()] {
             let Some(found) = creatures::find_class(library, wanted) else { continue };
             import_definitions(definitions, library);
-            let mut def = creatures::joining(library, found, scenario)?;
+            let mut def = creatures::resolve_newcomer(library, found, scenario)?;
             if creatures::find_class(library, name).is_none() {
                 def.name = name.into();
             }
             return Ok(Some(def));
         }
         let Some(class) = class else { return Ok(None) };
-        Field::default().key(name).key("class").fails(unknown_class((self.library)(), &class))
+        FieldPath::default().key(name).key("class").fail(unknown_class((self.library)(), &class))
     }
 
     /// Finds a creature by name in the fight, or else in the bestiary.
-    fn find_creature(&self, name: &str) -> Result<Option<CombatantDef>, Problem> {
+    fn find_creature(&self, name: &str) -> Result<Option<CombatantDef>, ScenarioError> {
         let is_name = |other: &str| other.to_lowercase() == name.to_lowercase();
         let matches =
-            |def: &&CombatantDef| is_name(&def.name) || is_name(without_number(&def.name).0);
+            |def: &&CombatantDef| is_name(&def.name) || is_name(split_number(&def.name).0);
         let scenario = &self.now.fight.scenario;
         let present = &scenario.combatants;
         if let Some(def) = present.iter().find(matches).or(creatures::find(present, name)) {
-            let name = if is_name(&def.name) { &def.name } else { without_number(&def.name).0 };
+            let name = if is_name(&def.name) { &def.name } else { split_number(&def.name).0 };
             return Ok(Some(CombatantDef { name: name.into(), ..def.clone() }));
         }
         let Some(found) = creatures::find(&self.bestiary.combatants, name) else { return Ok(None) };
         // Commands separate names with commas, so "Vampire, Bat Form" joins as "Vampire".
         let name = found.name.split(',').next().unwrap_or(name).into();
-        Ok(Some(CombatantDef { name, ..creatures::joining(self.bestiary, found, scenario)? }))
+        Ok(Some(CombatantDef {
+            name,
+            ..creatures::resolve_newcomer(self.bestiary, found, scenario)?
+        }))
     }
 }
 
@@ -164,9 +167,9 @@ impl Parser<'_> {
 fn unused_names(taken: &[String], name: &str, count: usize) -> impl Iterator<Item = String> {
     let is_free =
         count == 1 && !taken.iter().any(|other| other.to_lowercase() == name.to_lowercase());
-    let (stem, number) = without_number(name);
+    let (stem, number) = split_number(name);
     let stem = if stem.is_empty() || is_free { name } else { stem };
-    let others = taken.iter().map(|other| without_number(other));
+    let others = taken.iter().map(|other| split_number(other));
     let same_stem = others.filter(|other| other.0.to_lowercase() == stem.to_lowercase());
     let last = same_stem.map(|other| other.1.parse::<u32>().map_or(1, u64::from)).max();
     let alone = is_free && (last.is_none() || !number.is_empty());

@@ -7,7 +7,7 @@ use crate::effects::EffectType;
 use crate::play::command::{Command, CommandError, CommandResult, Edit, Move, Query, Verb};
 use crate::play::names::Wildcard;
 use crate::play::tokens::{Token, join, skip, tokenize};
-use crate::scenario::problem::shortened;
+use crate::scenario::error::shortened;
 use crate::scenario::setting::SettingError;
 use crate::terms::{ActionId, CombatantId};
 
@@ -75,7 +75,7 @@ impl Parser<'_> {
             },
             Verb::Add => self.add(tokens)?,
             Verb::Set => Move::Set(join(tokens).parse().map_err(|error| match error {
-                SettingError::Form => CommandError::Usage(verb),
+                SettingError::Syntax => CommandError::Usage(verb),
                 error => error.into(),
             })?),
             Verb::Remove => Move::Remove(self.combatants(verb, tokens)?),

@@ -16,14 +16,14 @@ use crate::battle::compiled::Symbols;
 use crate::dice::SeededRng;
 use crate::dice::formula::saturate;
 use crate::dice::notation::roll_text;
-use crate::record::Moment;
+use crate::record::Snapshot;
 use crate::scenario::Scenario;
+use crate::scenario::error::{likely_typo_of, shortened};
 use crate::scenario::model::is_same_name;
-use crate::scenario::problem::{shortened, slip_for};
 use crate::terms::{CombatantId, DamageType};
 
 pub struct Parser<'a> {
-    pub now: &'a Moment,
+    pub now: &'a Snapshot,
     /// Rolls the dice that appear in the command.
     pub chance: &'a mut SeededRng,
     pub bestiary: &'a Scenario,
@@ -43,7 +43,7 @@ impl Parser<'_> {
     ) -> CommandResult<()> {
         let word = join(typed);
         let is_known = known.clone().any(|name| name.to_lowercase() == word.to_lowercase());
-        self.reject_typo(typed, slip_for(&word, known).filter(|_| !is_known))
+        self.reject_typo(typed, likely_typo_of(&word, known).filter(|_| !is_known))
     }
 
     /// Refuses the word in favour of `near`, unless it is quoted to show that it is meant as typed.
@@ -122,7 +122,7 @@ impl Parser<'_> {
         }
         let known = compiled.symbols.types.iter().map(String::as_str);
         let begun = |name: &&str| name.to_lowercase().starts_with(&typed.text.to_lowercase());
-        let near = known.clone().find(begun).or(slip_for(&typed.text, known));
+        let near = known.clone().find(begun).or(likely_typo_of(&typed.text, known));
         let near = near.filter(|_| !DAMAGE_TYPES.contains(&&*typed.text.to_lowercase()));
         self.reject_typo(std::slice::from_ref(typed), near).map(|()| DamageType::UNTYPED)
     }

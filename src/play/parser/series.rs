@@ -4,30 +4,30 @@ use super::Parser;
 use super::add::is_key;
 use crate::play::command::{CommandError, CommandResult, Move, Verb, import_definitions};
 use crate::play::tokens::{Token, join};
-use crate::record::Moment;
+use crate::record::Snapshot;
 use crate::scenario::model::is_same_name;
-use crate::scenario::series::{rest_named, team_against};
-use crate::scenario::{Fight, PARTY, Scenario};
+use crate::scenario::series::{opposing_team, parse_rest};
+use crate::scenario::{PARTY, PreparedFight, Scenario};
 use crate::terms::{CombatantId, Outcome};
 
 impl Parser<'_> {
     pub(super) fn rest(&self, tokens: &[Token]) -> CommandResult<Move> {
         let typed = join(tokens);
-        let rest = rest_named(&format!("rest {typed}")).or(rest_named(&typed));
+        let rest = parse_rest(&format!("rest {typed}")).or(parse_rest(&typed));
         let rest = rest.ok_or(CommandError::Usage(Verb::Rest))?;
         self.winning_team().map(|_| Move::Rest(rest))
     }
 
     /// Parses `fight 2 Ogre, 3 Kobold hp=5`. Each group has the syntax of `add`.
     pub(super) fn next_fight(&self, tokens: &[Token]) -> CommandResult<Move> {
-        let Moment { fight, state, .. } = self.now;
+        let Snapshot { fight, state, .. } = self.now;
         let winners = self.winning_team()?;
-        let team = team_against(winners);
+        let team = opposing_team(winners);
         if tokens.is_empty() && !fight.compiled.refereed && !self.now.view().has_next_fight() {
             return Err(CommandError::NobodyToFight);
         }
         let def_index = |id: CombatantId| fight.compiled.instances[id.index()].def_index;
-        let travelling = state.ids().filter(|id| fight.goes_along(state, *id));
+        let travelling = state.ids().filter(|id| fight.joins_next_fight(state, *id));
         let travelling: Vec<_> = travelling.map(def_index).collect();
         let staying = state.ids().filter(|id| travelling.contains(&def_index(*id)));
         let mut taken: Vec<_> = staying.map(|id| fight.compiled.name(id).to_owned()).collect();
@@ -55,7 +55,7 @@ impl Parser<'_> {
 
     /// The team that goes on to the next fight. A referee may end a fight at any time.
     fn winning_team(&self) -> CommandResult<&str> {
-        let Fight { compiled, scenario, .. } = &*self.now.fight;
+        let PreparedFight { compiled, scenario, .. } = &*self.now.fight;
         let travellers = compiled.series.as_ref().map(|series| series.travellers);
         match self.now.state.outcome {
             _ if compiled.refereed => Ok(PARTY),

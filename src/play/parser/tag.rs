@@ -6,7 +6,7 @@ use crate::play::command::{CommandError, CommandResult, Move, Verb};
 use crate::play::keywords::{CONDITIONS, is_concentration};
 use crate::play::tokens::{Token, join, skip, without};
 use crate::scenario::model::{is_same_name, look_up};
-use crate::scenario::{Fight, Scenario};
+use crate::scenario::{PreparedFight, Scenario};
 use crate::terms::CombatantId;
 
 impl Parser<'_> {
@@ -35,7 +35,7 @@ impl Parser<'_> {
         let cut =
             tokens.iter().skip(1).position(starts_duration).map_or(tokens.len(), |index| index + 1);
         let (name, duration) = tokens.split_at(cut);
-        let Fight { compiled, scenario, .. } = &*self.now.fight;
+        let PreparedFight { compiled, scenario, .. } = &*self.now.fight;
         let condition = self.library_condition(name);
         let known = compiled.symbols.labels.iter().chain(scenario.conditions.keys());
         let standard = CONDITIONS.into_iter().filter(|_| compiled.refereed);
@@ -71,7 +71,7 @@ impl Parser<'_> {
     /// A referee can use the d20 library's conditions, unless the name is quoted. Version 1 saves
     /// are replayed without the library, so their tags stay plain labels.
     fn can_use_library(&self, typed: &[Token]) -> bool {
-        let Fight { compiled, scenario, .. } = &*self.now.fight;
+        let PreparedFight { compiled, scenario, .. } = &*self.now.fight;
         compiled.refereed
             && !typed[0].quoted
             && look_up(&scenario.conditions, &join(typed)).is_none()
@@ -88,6 +88,6 @@ impl Parser<'_> {
             let mut translations = library.translations_of(name);
             is_same_name(name, &typed) || translations.any(|other| is_same_name(other, &typed))
         })?;
-        Some((name.clone(), library.named_by(name.as_str().into()).into()))
+        Some((name.clone(), library.definitions_used_by(name.as_str().into()).into()))
     }
 }

@@ -3,23 +3,22 @@
 use super::context::{Compiler, Scope, first_set, non_negative, required};
 use super::formulas::Reads;
 use crate::battle::compiled::*;
-use crate::scenario::model::{self, CombatantDef, Free};
+use crate::scenario::error::{ErrorKind, FieldPath, Result};
+use crate::scenario::model::{self, CombatantDef, FlagOr, Free};
 use crate::scenario::named_actions::{MAX_ACTIONS, TOO_MANY_ACTIONS};
-use crate::scenario::problem::{Fault, Field, Result};
 use crate::scenario::roster::validate_name;
-use crate::scenario::shapes::FlagOr;
 use crate::terms::ActionId;
 use crate::turn_order::DEFAULT_TIME_COST;
 
 impl Compiler<'_> {
     /// A combatant's own actions, followed by those that conditions grant.
-    pub fn actions(&mut self, def: &CombatantDef, field: &Field) -> Result<Vec<Action>> {
+    pub fn actions(&mut self, def: &CombatantDef, field: &FieldPath) -> Result<Vec<Action>> {
         let mut actions = self.own_actions(def, field)?;
         // Anyone may get a condition, so its actions may read stats that this combatant lacks, as
         // 0.
         let owner = self.owner.take();
         for (name, index, action) in self.granted_actions.clone() {
-            let field = Field::root("conditions").key(name);
+            let field = FieldPath::root("conditions").key(name);
             let granted_by = Some(self.vocabulary.label(name, &field)?);
             let field = field.key("actions").item(index, Some(&action.name));
             let mut action = Action { granted_by, ..self.action(def, action, &field)? };
@@ -37,9 +36,9 @@ impl Compiler<'_> {
         Ok(actions)
     }
 
-    fn own_actions(&mut self, def: &CombatantDef, field: &Field) -> Result<Vec<Action>> {
+    fn own_actions(&mut self, def: &CombatantDef, field: &FieldPath) -> Result<Vec<Action>> {
         if def.actions.len() > MAX_ACTIONS {
-            return field.key("actions").fails(TOO_MANY_ACTIONS);
+            return field.key("actions").fail(TOO_MANY_ACTIONS);
         }
         let mut actions = Vec::<Action>::new();
         self.throws = Default::default();
@@ -47,7 +46,7 @@ impl Compiler<'_> {
             let field = field.key("actions").item(index, Some(&action.name));
             let action = self.action(def, action, &field)?;
             if has_name(&actions, &action.name) {
-                return field.key("name").fails(Fault::Duplicate(action.name));
+                return field.key("name").fail(ErrorKind::Duplicate(action.name));
             }
             actions.push(action);
         }
@@ -57,7 +56,7 @@ impl Compiler<'_> {
         let shared = &self.scenario.rules.damage;
         if def.damage.is_empty() {
             // Compiled here first, so that a mistake in it is reported where it is written.
-            self.damage(shared, &None, &Field::root("rules"))?;
+            self.damage(shared, &None, &FieldPath::root("rules"))?;
         }
         let target = def.target.filter(|rule| rule.targets_enemies());
         let mut basic = model::Action {
@@ -83,7 +82,7 @@ impl Compiler<'_> {
         &mut self,
         def: &CombatantDef,
         action: &model::Action,
-        field: &Field,
+        field: &FieldPath,
     ) -> Result<Action> {
         let name = validate_name(&action.name, &field.key("name"))?.into();
         let target =
@@ -117,8 +116,8 @@ impl Compiler<'_> {
             timing: match action.free {
                 _ if action.trigger.is_some() => Timing::Triggered,
                 None | Some(FlagOr::Flag(false)) => Timing::Main,
-                Some(FlagOr::Flag(true) | FlagOr::More(Free::Before)) => Timing::FreeBefore,
-                Some(FlagOr::More(Free::After)) => Timing::FreeAfter,
+                Some(FlagOr::Flag(true) | FlagOr::Value(Free::Before)) => Timing::FreeBefore,
+                Some(FlagOr::Value(Free::After)) => Timing::FreeAfter,
             },
             finish_off: action.finish_off.or(def.finish_off) == Some(true),
             needs: to_when(self.diceless_condition(&action.needs, &field.key("needs"))?),
@@ -144,7 +143,7 @@ impl Compiler<'_> {
         &mut self,
         action: &model::Action,
         target: TargetRule,
-        field: &Field,
+        field: &FieldPath,
     ) -> Result<TargetScope> {
         let targets = field.key("targets");
         match (self.count(&action.targets, &targets)?, &action.area) {
@@ -164,7 +163,7 @@ impl Compiler<'_> {
         &mut self,
         area: &model::Area,
         target: TargetRule,
-        owner: &Field,
+        owner: &FieldPath,
     ) -> Result<TargetScope> {
         let field = owner.key("area");
         if target.targets_everyone() || !target.targets_enemies() && !target.is_from_trigger() {
@@ -184,7 +183,7 @@ impl Compiler<'_> {
         &mut self,
         action: &model::Action,
         target: TargetRule,
-        field: &Field,
+        field: &FieldPath,
     ) -> Result<Option<TriggerRule>> {
         let Some(trigger) = action.trigger else {
             let keys = [

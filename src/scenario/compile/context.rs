@@ -6,9 +6,8 @@ use std::ops::Range;
 use super::vocabulary::Vocabulary;
 use crate::battle::compiled::{ActionTraits, Cost, Counter, Formula, Resource, Team};
 use crate::dice::formula::RollId;
-use crate::scenario::model::{self, CombatantDef, Scenario};
-use crate::scenario::problem::{Fault, Field, Result};
-use crate::scenario::shapes::Several;
+use crate::scenario::error::{ErrorKind, FieldPath, Result};
+use crate::scenario::model::{self, CombatantDef, OneOrMany, Scenario};
 use crate::terms::{Tags, TextId};
 
 pub struct Compiler<'a> {
@@ -47,7 +46,7 @@ pub struct Scope {
 }
 
 /// The counters of limited uses, each with its starting value.
-pub type Uses = Vec<(Counter, Formula, Field)>;
+pub type Uses = Vec<(Counter, Formula, FieldPath)>;
 
 /// The counters of the combatant definition being compiled.
 #[derive(Default)]
@@ -77,14 +76,14 @@ impl Counters {
 /// Unwraps a key that is required, or whose default has been filled in.
 pub fn required<'a, T>(
     value: &'a Option<T>,
-    field: &Field,
+    field: &FieldPath,
     example: &'static str,
 ) -> Result<&'a T> {
-    value.as_ref().ok_or_else(|| field.has(Fault::Missing(example)))
+    value.as_ref().ok_or_else(|| field.error(ErrorKind::Missing(example)))
 }
 
 /// Rejects a formula that is a negative constant.
-pub fn non_negative(formula: Formula, field: &Field) -> Result<Formula> {
+pub fn non_negative(formula: Formula, field: &FieldPath) -> Result<Formula> {
     if matches!(formula, Formula::Number(..0)) { field.must_be("0 or more") } else { Ok(formula) }
 }
 
@@ -93,13 +92,21 @@ pub fn first_set(keys: &[(&'static str, bool)]) -> Option<&'static str> {
     keys.iter().find(|(_, is_set)| *is_set).map(|(key, _)| *key)
 }
 
-pub fn check_count<T>(items: &[T], max: usize, field: &Field, limit: &'static str) -> Result<()> {
-    if items.len() > max { field.fails(Fault::Limit(limit)) } else { Ok(()) }
+pub fn check_count<T>(
+    items: &[T],
+    max: usize,
+    field: &FieldPath,
+    limit: &'static str,
+) -> Result<()> {
+    if items.len() > max { field.fail(ErrorKind::Limit(limit)) } else { Ok(()) }
 }
 
 /// Each item with its path, which has an index only if the value was written as a list.
-pub fn with_paths<T>(items: &Several<T>, field: Field) -> impl Iterator<Item = (&T, Field)> {
-    let listed = matches!(items, Several::List(_));
+pub fn with_paths<T>(
+    items: &OneOrMany<T>,
+    field: FieldPath,
+) -> impl Iterator<Item = (&T, FieldPath)> {
+    let listed = matches!(items, OneOrMany::List(_));
     items.iter().enumerate().map(move |(index, item)| {
         (item, if listed { field.item(index, None) } else { field.clone() })
     })

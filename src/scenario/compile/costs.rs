@@ -5,9 +5,8 @@ use super::formulas::Reads;
 use crate::battle::compiled::*;
 use crate::dice::formula::{Function, Operator};
 use crate::dice::notation::{NotationError, Role};
-use crate::scenario::model::{self, Stats};
-use crate::scenario::problem::{Fault, Field, Result};
-use crate::scenario::shapes::{Amount, Several};
+use crate::scenario::error::{ErrorKind, FieldPath, Result};
+use crate::scenario::model::{self, Amount, OneOrMany, Stats};
 use crate::terms::Renews;
 
 const MAX_ALTERNATIVES: usize = 20;
@@ -21,7 +20,7 @@ impl Cost {
 
 impl Compiler<'_> {
     /// Must be compiled before the other keys, whose formulas may read `paid`.
-    pub fn spend(&mut self, spend: &Several<Stats>, owner: &Field) -> Result<Cost> {
+    pub fn spend(&mut self, spend: &OneOrMany<Stats>, owner: &FieldPath) -> Result<Cost> {
         let field = owner.key("spend");
         check_count(spend, MAX_ALTERNATIVES, &field, "20 prices in a list")?;
         let ways =
@@ -44,12 +43,14 @@ impl Compiler<'_> {
         &mut self,
         spent: Cost,
         action: &model::Action,
-        field: &Field,
+        field: &FieldPath,
     ) -> Result<Option<Cost>> {
         let recharge = self.count(&action.recharge, &field.key("recharge"));
-        let is_invalid = match recharge.as_ref().map_err(|error| &error.fault) {
+        let is_invalid = match recharge.as_ref().map_err(|error| &error.kind) {
             Ok(roll) => matches!(roll, Some(Formula::Number(..1 | 7..))),
-            Err(kind) => matches!(kind, Fault::Notation { error: NotationError::Range { .. }, .. }),
+            Err(kind) => {
+                matches!(kind, ErrorKind::Notation { error: NotationError::Range { .. }, .. })
+            }
         };
         if is_invalid {
             return field
@@ -72,7 +73,7 @@ impl Compiler<'_> {
         &mut self,
         rider: &model::Rider,
         name: Option<&str>,
-        field: &Field,
+        field: &FieldPath,
     ) -> Result<Option<Cost>> {
         let earlier = name.and_then(|name| self.counters.by_rider_name.get(name));
         let mut shared = earlier.cloned().unwrap_or_default();
@@ -94,7 +95,7 @@ impl Compiler<'_> {
         name: &str,
         uses: &Option<Amount>,
         renews: Option<Renews>,
-        field: &Field,
+        field: &FieldPath,
     ) -> Result<Option<Counter>> {
         if uses.is_none() && renews.is_some() {
             return field.key("renews").invalid(
@@ -115,7 +116,7 @@ impl Compiler<'_> {
         Ok(Some(counter))
     }
 
-    fn amounts(&mut self, amounts: &Stats, field: &Field) -> Result<Amounts> {
+    fn amounts(&mut self, amounts: &Stats, field: &FieldPath) -> Result<Amounts> {
         let stats = amounts.iter().map(|(stat, amount)| {
             let field = field.key(stat);
             self.stat(stat, &field, &[])?;

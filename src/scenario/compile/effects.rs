@@ -7,15 +7,14 @@ use crate::dice::BonusDice;
 use crate::effects::{
     AppliesTo, BreakSet, DefRange, EffectApplier, EffectFlags, EffectPart, EffectType, Key,
 };
-use crate::scenario::model::{CombatantDef, Effect, On, is_same_name, look_up};
-use crate::scenario::problem::{Fault, Field, Result};
-use crate::scenario::roster::without_number;
-use crate::scenario::shapes::{Amount, Several};
+use crate::scenario::error::{ErrorKind, FieldPath, Result};
+use crate::scenario::model::{Amount, CombatantDef, Effect, On, OneOrMany, is_same_name, look_up};
+use crate::scenario::roster::split_number;
 use crate::terms::{Roll, WhileId, word};
 
 const MAX_EFFECTS: usize = 100;
 
-fn check_effect_count(effects: &[Effect], field: &Field) -> Result<()> {
+fn check_effect_count(effects: &[Effect], field: &FieldPath) -> Result<()> {
     check_count(effects, MAX_EFFECTS, field, "100 effects in a list")
 }
 
@@ -40,8 +39,8 @@ impl Compiler<'_> {
     /// Returns the effects on the target, and those on the actor.
     pub fn effects(
         &mut self,
-        effects: &Several<Effect>,
-        field: Field,
+        effects: &OneOrMany<Effect>,
+        field: FieldPath,
     ) -> Result<[Vec<EffectRule>; 2]> {
         check_effect_count(effects, &field)?;
         let mut lists = [Vec::<EffectRule>::new(), Vec::new()];
@@ -55,7 +54,11 @@ impl Compiler<'_> {
         Ok(lists)
     }
 
-    pub fn traits(&mut self, traits: &Several<Effect>, field: Field) -> Result<Vec<EffectRule>> {
+    pub fn traits(
+        &mut self,
+        traits: &OneOrMany<Effect>,
+        field: FieldPath,
+    ) -> Result<Vec<EffectRule>> {
         check_effect_count(traits, &field)?;
         self.scope.is_trait = true;
         let mut rules = Vec::new();
@@ -80,10 +83,10 @@ impl Compiler<'_> {
     pub fn manual_conditions(&mut self) -> Result<Vec<EffectRule>> {
         let names = self.scenario.manual_conditions();
         let effects = names.map(|name| Effect { chance: Some((&100).into()), ..name.into() });
-        effects.map(|effect| self.effect(&effect, &Field::root("conditions"))).collect()
+        effects.map(|effect| self.effect(&effect, &FieldPath::root("conditions"))).collect()
     }
 
-    fn effect(&mut self, effect: &Effect, field: &Field) -> Result<EffectRule> {
+    fn effect(&mut self, effect: &Effect, field: &FieldPath) -> Result<EffectRule> {
         if effect.turns.is_some() && effect.until.is_some() {
             return field.key("until").invalid("give either turns or until, not both");
         }
@@ -128,11 +131,11 @@ impl Compiler<'_> {
         &mut self,
         name: &str,
         effect: &Effect,
-        field: &Field,
+        field: &FieldPath,
     ) -> Result<(String, Vec<PartRule>)> {
         let conditions = &self.scenario.conditions;
         let Some((name, condition)) = look_up(conditions, name) else {
-            return field.fails(Fault::unknown("condition", name, conditions.keys()));
+            return field.fail(ErrorKind::unknown("condition", name, conditions.keys()));
         };
         let is_conflict =
             |key: &EffectKey| key.is_set && !matches!(key.key, Key::Turns | Key::While);
@@ -142,7 +145,7 @@ impl Compiler<'_> {
                 "a condition has its own name and parts; leave this out, or write it in the condition",
             );
         }
-        let field = Field::root("conditions").key(name).key("effect");
+        let field = FieldPath::root("conditions").key(name).key("effect");
         check_effect_count(&condition.effect, &field)?;
         let parts = with_paths(&condition.effect, field).map(|(part, field)| {
             if let Some(key) = first_application_key(part).or(part.name.as_ref().map(|_| "name")) {
@@ -164,7 +167,7 @@ impl Compiler<'_> {
         Ok((name.clone(), parts.collect::<Result<_>>()?))
     }
 
-    fn part(&mut self, effect: &Effect, field: &Field, in_condition: bool) -> Result<PartRule> {
+    fn part(&mut self, effect: &Effect, field: &FieldPath, in_condition: bool) -> Result<PartRule> {
         let example = "kind = \"stun\", or condition = \"Prone\"";
         let kind = *required(&effect.kind, &field.key("kind"), example)?;
         let has_implied_end = self.scope.takes_concentration || self.scope.is_trait;
@@ -209,7 +212,7 @@ impl Compiler<'_> {
 
     /// Compiles a `while` once for each text. It reads the stats of whoever has the effect, so it
     /// has no owner.
-    pub fn only_while(&mut self, text: &Amount, field: &Field) -> Result<WhileId> {
+    pub fn only_while(&mut self, text: &Amount, field: &FieldPath) -> Result<WhileId> {
         let id = self.vocabulary.only_while(&text.0, field)?;
         if id.index() == self.whiles.len() {
             let owner = self.owner.take();
@@ -227,7 +230,7 @@ impl Compiler<'_> {
         &mut self,
         kind: EffectType,
         effect: &Effect,
-        field: &Field,
+        field: &FieldPath,
     ) -> Result<Vec<AppliesTo>> {
         let mut applies_to = Vec::new();
         for (stat, field) in with_paths(&effect.stat, field.key("stat")) {
@@ -260,7 +263,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn modified_value(&self, name: &str, field: &Field) -> Result<AppliesTo> {
+    fn modified_value(&self, name: &str, field: &FieldPath) -> Result<AppliesTo> {
         match name {
             "armor" => Ok(AppliesTo::Armor),
             "max_health" => Ok(AppliesTo::MaxHealth),
@@ -276,7 +279,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn affected_saves(&mut self, name: &str, field: &Field) -> Result<AppliesTo> {
+    fn affected_saves(&mut self, name: &str, field: &FieldPath) -> Result<AppliesTo> {
         match name {
             "saves" => Ok(AppliesTo::Roll(Roll::Saves)),
             "to_hit" | "damage" | "armor" if self.vocabulary.listed_stat(name).is_none() => field
@@ -287,10 +290,10 @@ impl Compiler<'_> {
 
     /// The definitions that `who` summons. "Wolf" also matches a group split into "Wolf 1" and
     /// "Wolf 2".
-    fn summon_target(&self, who: &str, field: &Field) -> Result<AppliesTo> {
+    fn summon_target(&self, who: &str, field: &FieldPath) -> Result<AppliesTo> {
         let defs = &self.scenario.combatants;
         let matches = |name: &str| is_same_name(name, who);
-        let is_in_group = |def: &CombatantDef| matches(without_number(&def.name).0);
+        let is_in_group = |def: &CombatantDef| matches(split_number(&def.name).0);
         let group = || {
             let first = defs.iter().position(is_in_group)?;
             let size = defs[first..].iter().take_while(|def| is_in_group(def)).count();
@@ -304,12 +307,14 @@ impl Compiler<'_> {
             Some(_) => field.invalid(
                 "that one is in the battle from the start; give it arrives = \"summoned\"",
             ),
-            None => field.fails(Fault::unknown("combatant", who, defs.iter().map(|def| &def.name))),
+            None => {
+                field.fail(ErrorKind::unknown("combatant", who, defs.iter().map(|def| &def.name)))
+            }
         }
     }
 }
 
-fn check_amount(kind: EffectType, amount: &Formula, field: &Field) -> Result<()> {
+fn check_amount(kind: EffectType, amount: &Formula, field: &FieldPath) -> Result<()> {
     match (kind, amount) {
         (_, Formula::Number(..0)) if !kind.is_signed() => {
             field.must_be("0 or more; the kind says which way it goes")
@@ -359,14 +364,14 @@ fn effect_keys(effect: &Effect) -> [EffectKey; 12] {
 fn check_keys(
     kind: EffectType,
     effect: &Effect,
-    field: &Field,
+    field: &FieldPath,
     is_implied: impl Fn(Key) -> bool,
 ) -> Result<()> {
     let (keys, applier) = (effect_keys(effect), kind);
     let takes =
         |key| matches!(key, Key::Turns | Key::Name) || applier.allowed_keys().contains(&key);
     if let Some(unused) = keys.iter().find(|key| key.is_set && !takes(key.key)) {
-        return field.key(unused.name).fails(Fault::UnusedKey(word(kind)));
+        return field.key(unused.name).fail(ErrorKind::UnusedKey(word(kind)));
     }
     if effect.amount.is_some() && effect.percent.is_some() {
         return field.key("percent").invalid("give either amount or percent, not both");
@@ -379,7 +384,7 @@ fn check_keys(
             && (key != Key::Amount || !has_an_amount)
     };
     match keys.iter().find(|key| !key.is_set && needs(key.key)) {
-        Some(missing) => field.key(missing.name).fails(Fault::Missing(missing.example)),
+        Some(missing) => field.key(missing.name).fail(ErrorKind::Missing(missing.example)),
         None => Ok(()),
     }
 }

@@ -6,12 +6,11 @@ use crate::battle::compiled::{Attribute, Formula, Variable};
 use crate::dice::Percent;
 use crate::dice::formula::{self, Operator};
 use crate::dice::notation::*;
-use crate::scenario::model::{CombatantDef, Scenario, is_same_name, look_up};
+use crate::scenario::error::{ErrorKind, FieldPath, Result, ScenarioError, Suggestion};
+use crate::scenario::model::{Amount, CombatantDef, Scenario, is_same_name, look_up};
 use crate::scenario::named_actions::{EXPANSION_TOO_LARGE, MAX_EXPANDED_SIZE};
 use crate::scenario::numbers::{Parser, parse, parse_percent};
-use crate::scenario::problem::{Fault, Field, Problem, Result, Suggestion};
-use crate::scenario::setting::spelled_out;
-use crate::scenario::shapes::Amount;
+use crate::scenario::setting::expand_abbreviation;
 use crate::terms::{CombatantId, Length, StatId, TextId};
 
 /// What a formula may read, which depends on the key that it is written under.
@@ -35,21 +34,21 @@ fn has_stat(def: &CombatantDef, stat: &str) -> bool {
 }
 
 impl Compiler<'_> {
-    pub fn number(&mut self, amount: &Amount, field: &Field, reads: Reads) -> Result<Formula> {
+    pub fn number(&mut self, amount: &Amount, field: &FieldPath, reads: Reads) -> Result<Formula> {
         self.formula(amount, parse_number, field, reads)
     }
 
     pub fn optional(
         &mut self,
         amount: &Option<Amount>,
-        field: &Field,
+        field: &FieldPath,
         reads: Reads,
     ) -> Result<Option<Formula>> {
         amount.as_ref().map(|amount| self.number(amount, field, reads)).transpose()
     }
 
     /// A number of attacks, turns or the like, which is known before a target is chosen.
-    pub fn count(&mut self, amount: &Option<Amount>, field: &Field) -> Result<Option<Formula>> {
+    pub fn count(&mut self, amount: &Option<Amount>, field: &FieldPath) -> Result<Option<Formula>> {
         let Some(amount) = amount else { return Ok(None) };
         non_negative(self.number(amount, field, Reads::Actor)?, field).map(Some)
     }
@@ -58,7 +57,7 @@ impl Compiler<'_> {
         &mut self,
         amount: &Amount,
         parser: Parser,
-        field: &Field,
+        field: &FieldPath,
         reads: Reads,
     ) -> Result<Formula> {
         let expanded = self.expand(amount, field)?;
@@ -66,7 +65,7 @@ impl Compiler<'_> {
         let Scenario { formulas, conditions, .. } = self.scenario;
         if self.expanded_size > MAX_EXPANDED_SIZE && !(formulas.is_empty() && conditions.is_empty())
         {
-            return field.fails(EXPANSION_TOO_LARGE);
+            return field.fail(EXPANSION_TOO_LARGE);
         }
         let parsed = parse(&expanded, parser, field)?;
         self.resolve(&parsed, field, reads).map_err(|error| self.relocate_error(error, amount))
@@ -74,17 +73,21 @@ impl Compiler<'_> {
 
     /// If an unknown word is not in the written text, moves the error to the named formula that has
     /// it.
-    fn relocate_error(&self, error: Problem, written: &Amount) -> Problem {
-        let Fault::Unknown { word, .. } = &error.fault else { return error };
+    fn relocate_error(&self, error: ScenarioError, written: &Amount) -> ScenarioError {
+        let ErrorKind::Unknown { word, .. } = &error.kind else { return error };
         let mut named = self.scenario.formulas.iter().filter(|_| !written.0.contains(word));
         match named.find(|(_, text)| text.0.contains(word)) {
-            Some((name, _)) => Field::root("formulas").key(name).has(error.fault),
+            Some((name, _)) => FieldPath::root("formulas").key(name).error(error.kind),
             None => error,
         }
     }
 
     /// Compiles damage or healing, and keeps its text so that the log can show the calculation.
-    pub fn logged_formula(&mut self, amount: &Amount, field: &Field) -> Result<(TextId, Formula)> {
+    pub fn logged_formula(
+        &mut self,
+        amount: &Amount,
+        field: &FieldPath,
+    ) -> Result<(TextId, Formula)> {
         let formula = self.number(amount, field, Reads::Target)?;
         let text = self.expand(amount, field)?;
         let text = self.vocabulary.text(&text.0);
@@ -95,9 +98,9 @@ impl Compiler<'_> {
     }
 
     /// The text with each named formula replaced by its definition.
-    fn expand(&self, amount: &Amount, field: &Field) -> Result<Amount> {
+    fn expand(&self, amount: &Amount, field: &FieldPath) -> Result<Amount> {
         let text = self.expand_text(&amount.0, &mut Vec::new(), &mut 0);
-        text.map(Amount).map_err(|kind| field.has(kind))
+        text.map(Amount).map_err(|kind| field.error(kind))
     }
 
     /// The owner's own stat takes precedence over a named formula of the same name.
@@ -106,7 +109,7 @@ impl Compiler<'_> {
         text: &str,
         path: &mut Vec<String>,
         count: &mut usize,
-    ) -> Result<String, Fault> {
+    ) -> Result<String, ErrorKind> {
         substitute_names(
             text,
             |name| self.vocabulary.listed_stat(name).is_some(),
@@ -118,9 +121,9 @@ impl Compiler<'_> {
                 path.push(name.clone());
                 *count += 1;
                 if is_cycle {
-                    return Err(Fault::Loop(path.join(" -> ")));
+                    return Err(ErrorKind::ReferenceCycle(path.join(" -> ")));
                 } else if path.len() > MAX_NESTING || *count > MAX_CHARACTERS {
-                    return Err(Fault::Limit(
+                    return Err(ErrorKind::Limit(
                         "64 levels, or 10,000 characters, in a formula once its names are written out",
                     ));
                 }
@@ -134,7 +137,7 @@ impl Compiler<'_> {
     /// Reports a mistake in a named formula where it is defined, even if nothing uses it.
     pub fn check_named_formulas(&self) -> Result<()> {
         for (name, amount) in &self.scenario.formulas {
-            let field = Field::root("formulas").key(name);
+            let field = FieldPath::root("formulas").key(name);
             let is_a_name = parse_number(name)
                 == Ok(formula::Formula::Name(Name::Stat(Role::Actor, name.clone())));
             if BUILT_IN_VALUES.iter().any(|(taken, _)| taken.eq_ignore_ascii_case(name)) {
@@ -161,7 +164,7 @@ impl Compiler<'_> {
     pub fn diceless_condition(
         &mut self,
         amount: &Option<Amount>,
-        field: &Field,
+        field: &FieldPath,
     ) -> Result<Option<Formula>> {
         match self.condition(amount, field)? {
             Some(condition) if condition.has_dice() => field.invalid(
@@ -172,11 +175,15 @@ impl Compiler<'_> {
     }
 
     /// A percentage that may be negative or above 100.
-    pub fn unbounded_percent(&mut self, amount: &Amount, field: &Field) -> Result<Formula> {
+    pub fn unbounded_percent(&mut self, amount: &Amount, field: &FieldPath) -> Result<Formula> {
         self.formula(amount, parse_percent, field, Reads::Target)
     }
 
-    pub fn percent(&mut self, amount: &Option<Amount>, field: &Field) -> Result<Option<Formula>> {
+    pub fn percent(
+        &mut self,
+        amount: &Option<Amount>,
+        field: &FieldPath,
+    ) -> Result<Option<Formula>> {
         let Some(amount) = amount else { return Ok(None) };
         let percent = self.unbounded_percent(amount, field)?;
         if matches!(percent, Formula::Number(..0)) || exceeds_100_percent(&percent) {
@@ -186,20 +193,24 @@ impl Compiler<'_> {
     }
 
     /// Compiles to a percentage: 1.5 becomes 150%.
-    pub fn multiplier(&mut self, amount: &Amount, field: &Field) -> Result<Formula> {
+    pub fn multiplier(&mut self, amount: &Amount, field: &FieldPath) -> Result<Formula> {
         non_negative(
             self.formula(amount, |text| parse_decimal(text, 4), field, Reads::Target)?,
             field,
         )
     }
 
-    pub fn condition(&mut self, amount: &Option<Amount>, field: &Field) -> Result<Option<Formula>> {
+    pub fn condition(
+        &mut self,
+        amount: &Option<Amount>,
+        field: &FieldPath,
+    ) -> Result<Option<Formula>> {
         let Some(amount) = amount else { return Ok(None) };
         self.formula(amount, parse_condition, field, Reads::Target).map(Some)
     }
 
     /// Compiles a decimal number, or a formula of whole units, to thousandths of a unit.
-    pub fn length(&mut self, amount: &Amount, field: &Field, reads: Reads) -> Result<Formula> {
+    pub fn length(&mut self, amount: &Amount, field: &FieldPath, reads: Reads) -> Result<Formula> {
         match amount.0.replace('\u{2212}', "-").parse::<f64>() {
             Ok(units) if units.abs() <= 1e6 => {
                 Ok(Formula::Number((units * Length::UNIT as f64).round() as i64))
@@ -215,7 +226,7 @@ impl Compiler<'_> {
     fn resolve(
         &mut self,
         parsed: &formula::Formula<Name>,
-        field: &Field,
+        field: &FieldPath,
         reads: Reads,
     ) -> Result<Formula> {
         let mut throws = self.throws;
@@ -233,7 +244,7 @@ impl Compiler<'_> {
         resolved.map(Formula::saturated)
     }
 
-    fn resolve_name(&mut self, name: &Name, field: &Field, reads: Reads) -> Result<Variable> {
+    fn resolve_name(&mut self, name: &Name, field: &FieldPath, reads: Reads) -> Result<Variable> {
         match name {
             Name::Stat(_, stat)
                 if reads == Reads::Start
@@ -306,7 +317,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn value(&self, whose: Role, name: &str, field: &Field) -> Result<Attribute> {
+    fn value(&self, whose: Role, name: &str, field: &FieldPath) -> Result<Attribute> {
         match BUILT_IN_VALUES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
             Some((_, value)) => Ok(*value),
             None if whose == Role::Actor => self.own_stat(name, field).map(Attribute::Stat),
@@ -318,17 +329,20 @@ impl Compiler<'_> {
 
     /// Resolves a stat that some combatant lists. `others` are further words to suggest if it is
     /// unknown.
-    pub fn stat(&self, name: &str, field: &Field, others: &[&str]) -> Result<StatId> {
+    pub fn stat(&self, name: &str, field: &FieldPath, others: &[&str]) -> Result<StatId> {
         self.vocabulary.listed_stat(name).ok_or_else(|| {
             // For "HP", suggest "health" rather than "mp".
-            let meant = Some(spelled_out(name)).filter(|key| others.contains(key)).unwrap_or(name);
-            let suggestion =
-                Suggestion::of(meant, self.vocabulary.listed_stats().chain(others.iter().copied()));
-            field.has(Fault::Unknown { what: "stat", word: name.into(), suggestion })
+            let meant =
+                Some(expand_abbreviation(name)).filter(|key| others.contains(key)).unwrap_or(name);
+            let suggestion = Suggestion::new(
+                meant,
+                self.vocabulary.listed_stats().chain(others.iter().copied()),
+            );
+            field.error(ErrorKind::Unknown { what: "stat", word: name.into(), suggestion })
         })
     }
 
-    pub fn own_stat(&self, name: &str, field: &Field) -> Result<StatId> {
+    pub fn own_stat(&self, name: &str, field: &FieldPath) -> Result<StatId> {
         let values = BUILT_IN_VALUES.iter().map(|(name, _)| *name);
         let built_in = values.chain(["turn", "allies", "enemies", "fights_left"]);
         let named = self.scenario.formulas.keys().map(String::as_str);
@@ -338,7 +352,7 @@ impl Compiler<'_> {
         };
         match self.owner {
             Some(owner) if !has_stat(owner, name) => {
-                field.fails(Fault::MissingStat { owner: owner.name.clone(), stat: name.into() })
+                field.fail(ErrorKind::MissingStat { owner: owner.name.clone(), stat: name.into() })
             }
             _ => Ok(stat),
         }
@@ -350,12 +364,12 @@ impl Compiler<'_> {
         join: Operator,
         team: &str,
         stat: &str,
-        field: &Field,
+        field: &FieldPath,
     ) -> Result<Variable> {
         let Some(found) =
             self.teams.iter().find(|known| known.name.to_lowercase() == team.to_lowercase())
         else {
-            return field.fails(Fault::unknown(
+            return field.fail(ErrorKind::unknown(
                 "team",
                 team,
                 self.teams.iter().map(|team| &team.name),
@@ -369,7 +383,7 @@ impl Compiler<'_> {
         let members: Vec<_> = found.members.iter().copied().filter(counts).collect();
         if members.is_empty() && !found.members.is_empty() {
             return field
-                .fails(Fault::MissingStat { owner: found.name.clone(), stat: stat.into() });
+                .fail(ErrorKind::MissingStat { owner: found.name.clone(), stat: stat.into() });
         }
         Ok(Variable::Team(join, value, members.into()))
     }

@@ -15,16 +15,14 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::fight::Fight;
+use super::error::{ErrorKind, FieldPath, Result};
+use super::fight::PreparedFight;
 use super::levels::apply_levels;
-use super::model::{self, CombatantDef, Scenario};
+use super::model::{self, Amount, CombatantDef, FlagOr, Scenario};
 use super::numbers::{constant_integer, constant_percent};
-use super::problem::{Fault, Field, Result};
-pub use super::roster::TOO_MANY;
 use super::roster::{
-    MOST_COMBATANTS, combatant_field, member_names, validate_name, without_number,
+    MAX_COMBATANTS, TOO_MANY_COMBATANTS, combatant_field, member_names, split_number, validate_name,
 };
-use super::shapes::{Amount, FlagOr};
 use super::{defaults, targeting};
 use crate::battle::State;
 use crate::battle::compiled::*;
@@ -41,19 +39,23 @@ pub use vocabulary::merge_words;
 const MAX_TURN_LIMIT: i64 = 100_000_000;
 
 /// Ignores `scenario.fights`. `words` keep their ids.
-pub fn compile_single(mut scenario: Scenario, words: Symbols, refereed: bool) -> Result<Fight> {
+pub fn compile_single(
+    mut scenario: Scenario,
+    words: Symbols,
+    refereed: bool,
+) -> Result<PreparedFight> {
     let (names, member_ranges) = roster(&scenario)?;
     if !scenario.library.is_empty() {
-        return Field::root("library")
+        return FieldPath::root("library")
             .invalid("a library cannot be taken here; name it in the scenario's file");
     }
-    scenario.write_out_actions()?;
+    scenario.expand_actions()?;
     scenario.actions.clear();
     apply_levels(&mut scenario)?;
     if refereed {
         defaults::fill_for_referee(&mut scenario, names.len());
     } else if names.is_empty() {
-        return Field::root("combatants").fails(Fault::EmptyRoster);
+        return FieldPath::root("combatants").fail(ErrorKind::EmptyRoster);
     }
     let guessed_targets = targeting::guessed_targets(&scenario);
     defaults::fill_scenario(&mut scenario, names.len());
@@ -77,14 +79,14 @@ pub fn compile_single(mut scenario: Scenario, words: Symbols, refereed: bool) ->
         workings: BTreeMap::new(),
     };
     let (compiled, start_fields) = compiler.finish(names, blank)?;
-    Ok(Fight { scenario, compiled, ahead: Vec::new(), start_fields, guessed_targets })
+    Ok(PreparedFight { scenario, compiled, upcoming: Vec::new(), start_fields, guessed_targets })
 }
 
 /// The name of each combatant, and the range of ids of each definition.
 fn roster(scenario: &Scenario) -> Result<(Vec<String>, Vec<Range<usize>>)> {
     let (mut names, mut member_ranges, mut taken) = (Vec::new(), Vec::new(), HashSet::new());
     if let Some(name) = scenario.name.as_ref().filter(|name| !name.is_empty()) {
-        validate_name(name, &Field::root("name"))?;
+        validate_name(name, &FieldPath::root("name"))?;
     }
     for (index, def) in scenario.combatants.iter().enumerate() {
         let (field, first) = (combatant_field(index, def), names.len());
@@ -95,12 +97,12 @@ fn roster(scenario: &Scenario) -> Result<(Vec<String>, Vec<Range<usize>>)> {
         }
         for name in member_names(def, &field)? {
             if !taken.insert(name.clone()) {
-                return field.key("name").fails(Fault::DuplicateCombatant(name));
+                return field.key("name").fail(ErrorKind::DuplicateCombatant(name));
             }
             names.push(name);
         }
-        if names.len().max(index + 1) > MOST_COMBATANTS {
-            return field.fails(TOO_MANY);
+        if names.len().max(index + 1) > MAX_COMBATANTS {
+            return field.fail(TOO_MANY_COMBATANTS);
         }
         member_ranges.push(first..names.len());
     }
@@ -139,7 +141,7 @@ fn teams(scenario: &Scenario, member_ranges: &[Range<usize>]) -> Result<(Vec<Tea
 }
 
 fn together(rules: &model::Rules) -> Option<Together> {
-    if let Some(FlagOr::More(together)) = rules.together { Some(together) } else { None }
+    if let Some(FlagOr::Value(together)) = rules.together { Some(together) } else { None }
 }
 
 /// Whose initiative each definition shares. A group that was split into "Wolf 1" and "Wolf 2" still
@@ -151,7 +153,7 @@ fn leaders(scenario: &Scenario, member_ranges: &[Range<usize>]) -> Vec<Option<us
         let group = match together(&scenario.rules).filter(|_| !member_ranges[index].is_empty())? {
             Together::Group => {
                 let initiative = def.initiative.as_ref().map(|amount| amount.0.clone());
-                Some((without_number(&def.name).0.to_owned(), initiative))
+                Some((split_number(&def.name).0.to_owned(), initiative))
             }
             Together::Team => None,
         };
@@ -165,8 +167,8 @@ impl Compiler<'_> {
         mut self,
         names: Vec<String>,
         mut base_state: State,
-    ) -> Result<(CompiledScenario, Vec<Field>)> {
-        let (rules, field) = (&self.scenario.rules, Field::root("rules"));
+    ) -> Result<(CompiledScenario, Vec<FieldPath>)> {
+        let (rules, field) = (&self.scenario.rules, FieldPath::root("rules"));
         let limit = field.key("max_turns");
         let max_turns =
             constant_integer(required(&rules.max_turns, &limit, "max_turns = 500")?, &limit)?;
@@ -176,7 +178,7 @@ impl Compiler<'_> {
         self.check_named_formulas()?;
         // The `while` conditions of effects that are already active must keep their ids.
         for text in self.vocabulary.whiles.clone() {
-            self.only_while(&Amount(text), &Field::root("while"))?;
+            self.only_while(&Amount(text), &FieldPath::root("while"))?;
         }
         let chaos = self.chaos(&field.key("chaos"))?;
         let reactions = self.reactions(&field.key("reactions"))?;
@@ -250,8 +252,8 @@ impl Compiler<'_> {
         Ok((compiled, start_fields))
     }
 
-    fn chaos(&mut self, field: &Field) -> Result<Option<Chaos>> {
-        let Some(FlagOr::More(chaos)) = &self.scenario.rules.chaos else { return Ok(None) };
+    fn chaos(&mut self, field: &FieldPath) -> Result<Option<Chaos>> {
+        let Some(FlagOr::Value(chaos)) = &self.scenario.rules.chaos else { return Ok(None) };
         let mut effects = Vec::new();
         for (kind, value) in [
             (EffectType::Haste, &chaos.haste),
@@ -268,10 +270,10 @@ impl Compiler<'_> {
         Ok((!effects.is_empty()).then_some(Chaos { percent, effects }))
     }
 
-    fn reactions(&mut self, field: &Field) -> Result<Vec<(Reaction, OnHit)>> {
+    fn reactions(&mut self, field: &FieldPath) -> Result<Vec<(Reaction, OnHit)>> {
         let mut reactions = Vec::new();
         for (&reaction, rule) in &self.scenario.rules.reactions {
-            if let FlagOr::More(model::ReactionKeys { damage, damage_type, save, effect }) = rule {
+            if let FlagOr::Value(model::ReactionKeys { damage, damage_type, save, effect }) = rule {
                 let keys = strikes::OnHitKeys { damage, damage_type, save, effect };
                 let on_hit = self.on_hit_for_target(keys, &field.key(word(reaction)))?;
                 reactions.push((reaction, on_hit));
@@ -280,11 +282,11 @@ impl Compiler<'_> {
         Ok(reactions)
     }
 
-    fn concentration(&mut self, field: &Field) -> Result<Concentration> {
+    fn concentration(&mut self, field: &FieldPath) -> Result<Concentration> {
         let save = match &self.scenario.rules.concentration {
             None => return Ok(Concentration::Unused),
             Some(FlagOr::Flag(_)) => return Ok(Concentration::Unbreakable),
-            Some(FlagOr::More(save)) => save,
+            Some(FlagOr::Value(save)) => save,
         };
         self.scope.has_event = true;
         let dc =

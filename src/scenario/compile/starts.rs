@@ -6,7 +6,7 @@ use super::context::{Compiler, Uses, non_negative, required};
 use super::formulas::Reads;
 use crate::battle::compiled::{Attribute, Formula, InitialValue, Variable};
 use crate::dice::notation::MAX_NESTING;
-use crate::scenario::problem::{Fault, Field, Result};
+use crate::scenario::error::{ErrorKind, FieldPath, Result};
 use crate::scenario::roster::combatant_field;
 use crate::terms::StatId;
 
@@ -17,7 +17,7 @@ struct StartingValue {
     def_index: usize,
     value: Attribute,
     formula: Formula,
-    field: Field,
+    field: FieldPath,
 }
 
 impl Compiler<'_> {
@@ -25,7 +25,7 @@ impl Compiler<'_> {
         &mut self,
         uses: Vec<Uses>,
         position_stats: Option<[StatId; 3]>,
-    ) -> Result<Vec<(InitialValue, Field)>> {
+    ) -> Result<Vec<(InitialValue, FieldPath)>> {
         let mut values = Vec::new();
         for ((def_index, def), uses) in self.scenario.combatants.iter().enumerate().zip(uses) {
             self.owner = Some(def);
@@ -95,7 +95,7 @@ struct Sorter<'a> {
     indices: HashMap<(usize, Attribute), usize>,
     done: Vec<bool>,
     path: Vec<usize>,
-    sorted: Vec<(InitialValue, Field)>,
+    sorted: Vec<(InitialValue, FieldPath)>,
 }
 
 impl Sorter<'_> {
@@ -107,10 +107,11 @@ impl Sorter<'_> {
         if let Some(first) = self.path.iter().position(|on_path| *on_path == index) {
             let cycle = self.path[first..].iter().chain([&index]);
             let cycle: Vec<_> = cycle.map(|index| self.values[*index].field.to_string()).collect();
-            return field.fails(Fault::StartingValueCycle(cycle.join(" -> ")));
+            return field.fail(ErrorKind::StartingValueCycle(cycle.join(" -> ")));
         }
         if self.path.len() > MAX_NESTING {
-            return field.fails(Fault::Limit("64 levels of starting values that read each other"));
+            return field
+                .fail(ErrorKind::Limit("64 levels of starting values that read each other"));
         }
         let leader = self.compiler.leaders[*def_index]
             .filter(|leader| leader != def_index && *value == Attribute::Initiative);

@@ -4,22 +4,23 @@ use super::context::{Compiler, check_count, required, with_paths};
 use super::formulas::Reads;
 use crate::battle::MAX_ATTACKS;
 use crate::battle::compiled::*;
+use crate::scenario::error::{ErrorKind, FieldPath, Result};
 use crate::scenario::model;
-use crate::scenario::problem::{Fault, Field, Result};
+use crate::scenario::model::{Amount, AmountOr, OneOrMany};
 use crate::scenario::roster::validate_name;
-use crate::scenario::shapes::{Amount, AmountOr, Several};
 use crate::terms::{ActionTraitsId, DamageType, DamageTypes};
 
 const MAX_PARTS: usize = 20;
-const SELF_EFFECT_NOT_ALLOWED: Fault =
-    Fault::Invalid("on = \"self\" and summon work only in an action's own effect; move it there");
+const SELF_EFFECT_NOT_ALLOWED: ErrorKind = ErrorKind::Invalid(
+    "on = \"self\" and summon work only in an action's own effect; move it there",
+);
 
 /// The keys that strikes, riders and reactions have in common.
 pub struct OnHitKeys<'a> {
     pub damage: &'a model::Damage,
     pub damage_type: &'a Option<String>,
     pub save: &'a Option<model::Save>,
-    pub effect: &'a Several<model::Effect>,
+    pub effect: &'a OneOrMany<model::Effect>,
 }
 
 impl Compiler<'_> {
@@ -27,7 +28,7 @@ impl Compiler<'_> {
     pub fn strikes(
         &mut self,
         action: &model::Action,
-        field: &Field,
+        field: &FieldPath,
     ) -> Result<(Vec<Strike>, Vec<EffectRule>)> {
         let (own, mut own_effects) = (action.own_strike(), Vec::new());
         if action.strikes.is_empty() {
@@ -42,7 +43,7 @@ impl Compiler<'_> {
         }
         let [on_target, on_self] = self.effects(&own.effect, field.key("effect"))?;
         if !on_target.is_empty()
-            || (model::Strike { effect: Several::default(), attack: None, ..own })
+            || (model::Strike { effect: OneOrMany::default(), attack: None, ..own })
                 != model::Strike::default()
         {
             return field
@@ -56,7 +57,7 @@ impl Compiler<'_> {
     fn strike(
         &mut self,
         strike: &model::Strike,
-        field: &Field,
+        field: &FieldPath,
         own_effects: &mut Vec<EffectRule>,
     ) -> Result<Strike> {
         // No `..`, so that a new key does not compile until it is handled.
@@ -80,7 +81,7 @@ impl Compiler<'_> {
         };
         let attacks = self.count(attacks, &field.key("attacks"))?;
         if matches!(attacks, Some(Formula::Number(count)) if count > MAX_ATTACKS.into()) {
-            return field.key("attacks").fails(Fault::Limit("1,000 attacks in a strike"));
+            return field.key("attacks").fail(ErrorKind::Limit("1,000 attacks in a strike"));
         }
         let (on_hit, on_self) =
             self.on_hit(OnHitKeys { damage, damage_type, save, effect }, field)?;
@@ -132,7 +133,7 @@ impl Compiler<'_> {
         &mut self,
         chance: &Option<Amount>,
         multiplier: &Option<Amount>,
-        field: &Field,
+        field: &FieldPath,
     ) -> Result<Option<Critical>> {
         let chance = self.percent(chance, &field.key("crit_chance"))?;
         let field = field.key("crit_multiplier");
@@ -141,7 +142,7 @@ impl Compiler<'_> {
         Ok(both.map(|(chance, multiplier)| Critical { chance, multiplier }))
     }
 
-    fn rider(&mut self, rider: &model::Rider, field: &Field) -> Result<Rider> {
+    fn rider(&mut self, rider: &model::Rider, field: &FieldPath) -> Result<Rider> {
         let name =
             rider.name.as_ref().map(|name| validate_name(name, &field.key("name"))).transpose()?;
         let outer = self.scope.clone();
@@ -163,20 +164,20 @@ impl Compiler<'_> {
         })
     }
 
-    pub fn on_hit_for_target(&mut self, keys: OnHitKeys, field: &Field) -> Result<OnHit> {
+    pub fn on_hit_for_target(&mut self, keys: OnHitKeys, field: &FieldPath) -> Result<OnHit> {
         match self.on_hit(keys, field)? {
             (on_hit, on_self) if on_self.is_empty() => Ok(on_hit),
-            _ => field.key("effect").fails(SELF_EFFECT_NOT_ALLOWED),
+            _ => field.key("effect").fail(SELF_EFFECT_NOT_ALLOWED),
         }
     }
 
     /// Also returns the effects that apply to the actor instead of the target.
-    fn on_hit(&mut self, keys: OnHitKeys, field: &Field) -> Result<(OnHit, Vec<EffectRule>)> {
+    fn on_hit(&mut self, keys: OnHitKeys, field: &FieldPath) -> Result<(OnHit, Vec<EffectRule>)> {
         let save = keys.save.as_ref().map(|save| {
             let field = field.key("save");
             let [on_success, on_self] = self.effects(&save.on_success, field.key("on_success"))?;
             if !on_self.is_empty() {
-                return field.key("on_success").fails(SELF_EFFECT_NOT_ALLOWED);
+                return field.key("on_success").fail(SELF_EFFECT_NOT_ALLOWED);
             }
             Ok(SaveRule {
                 on_success,
@@ -213,7 +214,7 @@ impl Compiler<'_> {
         &mut self,
         damage: &model::Damage,
         default_type: &Option<String>,
-        owner: &Field,
+        owner: &FieldPath,
     ) -> Result<Vec<Damage>> {
         check_count(damage, MAX_PARTS, &owner.key("damage"), "20 parts of damage")?;
         let parts = with_paths(damage, owner.key("damage")).map(|(part, field)| {

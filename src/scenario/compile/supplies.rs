@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::context::Compiler;
 use crate::battle::compiled::{Action, Amounts, Attribute, Resource, ResourceKind};
+use crate::scenario::error::{FieldPath, Result};
 use crate::scenario::model::{CombatantDef, EVERY_STAT};
-use crate::scenario::problem::{Field, Result};
 use crate::terms::{Renews, StatId};
 
 impl Compiler<'_> {
@@ -15,7 +15,7 @@ impl Compiler<'_> {
         def: &CombatantDef,
         actions: &[Action],
         refill: &Amounts,
-        field: &Field,
+        field: &FieldPath,
     ) -> Result<Vec<Resource>> {
         let named = def.renews.iter().filter(|(stat, _)| *stat != EVERY_STAT);
         let named = named.map(|(stat, renews)| {

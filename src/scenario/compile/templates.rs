@@ -7,11 +7,12 @@ use super::formulas::Reads;
 use crate::battle::compiled::*;
 use crate::dice::Percent;
 use crate::effects::{AppliesTo, Defenses, EffectPart, EffectType};
-use crate::scenario::model::{self, CombatantDef, Scenario, TypePercents, look_up, written};
+use crate::scenario::error::{FieldPath, Result};
+use crate::scenario::model::{
+    self, Amount, CombatantDef, Scenario, TextOr, TypePercents, look_up, to_json,
+};
 use crate::scenario::numbers::constant_percent;
-use crate::scenario::problem::{Field, Result};
 use crate::scenario::roster::combatant_field;
-use crate::scenario::shapes::{Amount, TextOr};
 use crate::terms::DamageTypes;
 
 const MAX_GRANTED_ACTIONS: usize = 100;
@@ -28,21 +29,21 @@ pub fn granted_actions(scenario: &Scenario) -> Result<Vec<(&str, usize, &model::
     }
     let (mut names, mut used) = (Vec::new(), std::collections::BTreeMap::new());
     if scenario.conditions.values().any(|condition| !condition.actions.is_empty()) {
-        conditions_in(&written(&(&scenario.combatants, &scenario.rules)), &mut names);
+        conditions_in(&to_json(&(&scenario.combatants, &scenario.rules)), &mut names);
     }
     names.extend(scenario.manual_conditions());
     while let Some(name) = names.pop() {
         if let Some((name, condition)) = look_up(&scenario.conditions, &name)
             && used.insert(name.as_str(), &condition.actions).is_none()
         {
-            conditions_in(&written(&condition.actions), &mut names);
+            conditions_in(&to_json(&condition.actions), &mut names);
         }
     }
     let granted = used.into_iter().flat_map(|(name, actions)| {
         actions.iter().enumerate().map(move |(index, action)| (name, index, action))
     });
     let granted: Vec<_> = granted.collect();
-    let field = Field::root("conditions");
+    let field = FieldPath::root("conditions");
     check_count(
         &granted,
         MAX_GRANTED_ACTIONS,
@@ -63,7 +64,7 @@ impl<'a> Compiler<'a> {
         Ok((templates, uses))
     }
 
-    fn template(&mut self, def: &'a CombatantDef, field: &Field) -> Result<Template> {
+    fn template(&mut self, def: &'a CombatantDef, field: &FieldPath) -> Result<Template> {
         self.owner = Some(def);
         if def.target.is_some_and(TargetRule::is_from_trigger) {
             return field
@@ -130,7 +131,7 @@ impl<'a> Compiler<'a> {
         shares: &TypePercents,
         kind: EffectType,
         parts: &mut Vec<EffectPart>,
-        field: Field,
+        field: FieldPath,
     ) -> Result<DamageTypes> {
         let mut plain = DamageTypes::default();
         for (share, field) in with_paths(shares, field) {
@@ -165,7 +166,7 @@ impl<'a> Compiler<'a> {
     }
 }
 
-fn arrival(arrives: &Option<Amount>, field: &Field) -> Result<Arrival> {
+fn arrival(arrives: &Option<Amount>, field: &FieldPath) -> Result<Arrival> {
     let Some(Amount(text)) = arrives else { return Ok(Arrival::AtStart) };
     match text.parse() {
         Ok(round @ 1..=100_000_000) => Ok(Arrival::In(round)),

@@ -7,10 +7,9 @@ use indexmap::IndexSet;
 use crate::battle::compiled::{Attribute, Keyword, Symbols};
 use crate::dice::notation::is_valid_stat_name;
 use crate::effects::EffectFilter;
-use crate::scenario::model::{Scenario, Tag};
-use crate::scenario::problem::{Fault, Field, Result};
+use crate::scenario::error::{ErrorKind, FieldPath, Result};
+use crate::scenario::model::{Scenario, Tag, TextOr};
 use crate::scenario::roster::{combatant_field, validate_name};
-use crate::scenario::shapes::TextOr;
 use crate::terms::{DamageType, KeywordId, LabelId, StatId, Tags, TextId, WhileId};
 
 /// The numbers that every combatant has, by the names that formulas use.
@@ -39,10 +38,10 @@ impl Interner {
         self.ids.get(&word.trim().to_lowercase()).copied()
     }
 
-    fn intern(&mut self, word: &str, field: &Field) -> Result<usize> {
+    fn intern(&mut self, word: &str, field: &FieldPath) -> Result<usize> {
         let word = validate_name(word, field)?;
         match self.find(word) {
-            None if self.spellings.len() >= self.max => field.fails(Fault::Limit(self.limit)),
+            None if self.spellings.len() >= self.max => field.fail(ErrorKind::Limit(self.limit)),
             _ => Ok(self.intern_unchecked(word)),
         }
     }
@@ -58,7 +57,7 @@ impl Interner {
 
 /// Appends the new words of `more` to `known`. `None` if there are none.
 pub fn merge_words(known: &Symbols, more: Symbols) -> Result<Option<Symbols>> {
-    let (mut all, field) = (Vocabulary::from_words(known.clone()), Field::default());
+    let (mut all, field) = (Vocabulary::from_words(known.clone()), FieldPath::default());
     let mut any_new = false;
     for (interner, words) in [
         (&mut all.stats, more.stats),
@@ -119,7 +118,7 @@ impl Vocabulary {
                 let field = combatant_field(index, def).key(key).key(name);
                 let stat = vocabulary.stats.intern(name, &field)?;
                 if !own.insert(stat) {
-                    return field.fails(Fault::Duplicate(name.clone()));
+                    return field.fail(ErrorKind::Duplicate(name.clone()));
                 }
                 if BUILT_IN_VALUES.iter().any(|(taken, _)| taken.eq_ignore_ascii_case(name.trim()))
                 {
@@ -145,7 +144,7 @@ impl Vocabulary {
     }
 
     /// Accepts a stat that nobody lists. It is then 0 for everyone.
-    pub fn any_stat(&mut self, name: &str, field: &Field) -> Result<StatId> {
+    pub fn any_stat(&mut self, name: &str, field: &FieldPath) -> Result<StatId> {
         self.stats.intern(name, field).map(StatId::from_index)
     }
 
@@ -159,38 +158,38 @@ impl Vocabulary {
             .then(|| names.map(|name| StatId::from_index(self.stats.intern_unchecked(name))))
     }
 
-    pub fn label(&mut self, name: &str, field: &Field) -> Result<LabelId> {
+    pub fn label(&mut self, name: &str, field: &FieldPath) -> Result<LabelId> {
         let label = self.labels.intern(name, field)?;
         // Show the effect's own spelling, even if a formula mentioned it first.
         self.labels.spellings[label] = name.trim().into();
         Ok(LabelId::from_index(label))
     }
 
-    pub fn kind_or_name(&mut self, word: &str, field: &Field) -> Result<EffectFilter> {
+    pub fn kind_or_name(&mut self, word: &str, field: &FieldPath) -> Result<EffectFilter> {
         Ok(EffectFilter {
             kind: word.trim().parse().ok(),
             name: LabelId::from_index(self.labels.intern(word, field)?),
         })
     }
 
-    pub fn damage_type(&mut self, name: &str, field: &Field) -> Result<DamageType> {
+    pub fn damage_type(&mut self, name: &str, field: &FieldPath) -> Result<DamageType> {
         self.types.intern(name, field).map(DamageType::from_index)
     }
 
-    pub fn tags(&mut self, names: &[TextOr<Tag>], field: &Field) -> Result<Tags> {
+    pub fn tags(&mut self, names: &[TextOr<Tag>], field: &FieldPath) -> Result<Tags> {
         let mut tags =
             names.iter().map(|tag| self.tags.intern(tag.name(), field).map(Tags::single));
         tags.try_fold(Tags::default(), |all, tag| Ok(all.union(tag?)))
     }
 
-    pub fn only_while(&mut self, text: &str, field: &Field) -> Result<WhileId> {
+    pub fn only_while(&mut self, text: &str, field: &FieldPath) -> Result<WhileId> {
         match self.whiles.insert_full(text.into()).0 {
-            10_000.. => field.fails(Fault::Limit("10,000 different texts of while")),
+            10_000.. => field.fail(ErrorKind::Limit("10,000 different texts of while")),
             index => Ok(WhileId::from_index(index)),
         }
     }
 
-    pub fn keyword(&mut self, word: &str, field: &Field) -> Result<KeywordId> {
+    pub fn keyword(&mut self, word: &str, field: &FieldPath) -> Result<KeywordId> {
         self.keywords.intern(word, field).map(KeywordId::from_index)
     }
 

@@ -2,35 +2,38 @@
 
 use serde_json::json;
 
-use super::foes::expand_vs;
-use super::search::{find, find_class, unknown};
-use crate::scenario::model::{Action, CombatantDef, Rules, Scenario, overlay, written};
+use super::opponents::expand_vs;
+use super::search::{find, find_class, unknown_creature};
+use crate::scenario::error::{ErrorKind, FieldPath, Result};
+use crate::scenario::model::{Action, CombatantDef, Rules, Scenario, overlay, to_json};
 use crate::scenario::named_actions::{NamedActions, expand_combatant_actions};
-use crate::scenario::problem::{Fault, Field, Result};
-use crate::scenario::roster::{MOST_COMBATANTS, combatant_field};
+use crate::scenario::roster::{MAX_COMBATANTS, combatant_field};
 use crate::scenario::series::{MAX_FIGHTS, fight_field};
 
 const MAX_INHERITANCE_DEPTH: usize = 64;
 
 /// The actions of a creature that were lost because the combatant has its own list.
 #[derive(serde::Serialize)]
-pub struct Dropped {
+pub struct DroppedActions {
     pub owner: String,
     pub actions: Vec<String>,
 }
 
 /// Resolves every `vs` and `from`, and copies those of the bestiary's definitions that are then
 /// used.
-pub fn take_from(bestiary: &Scenario, scenario: &mut Scenario) -> Result<Vec<Dropped>> {
-    scenario.settle_teams();
+pub fn resolve_creatures(
+    bestiary: &Scenario,
+    scenario: &mut Scenario,
+) -> Result<Vec<DroppedActions>> {
+    scenario.assign_default_teams();
     for index in 0..scenario.fights.len().min(MAX_FIGHTS) {
         let field = fight_field(index, &scenario.fights[index]).key("vs");
-        expand_vs(&bestiary.combatants, scenario, index).map_err(|kind| field.has(kind))?;
+        expand_vs(&bestiary.combatants, scenario, index).map_err(|kind| field.error(kind))?;
     }
     let (mut dropped, mut definitions) = (Vec::new(), Scenario::default());
-    definitions.take_names_from(scenario);
-    definitions.take_names_from(bestiary);
-    definitions.take_translations_from(bestiary);
+    definitions.import_definitions(scenario);
+    definitions.import_definitions(bestiary);
+    definitions.import_translations(bestiary);
     scenario.for_each_roster(|scenario| {
         resolve_roster(bestiary, &definitions, scenario, &mut dropped)
     })?;
@@ -41,18 +44,19 @@ fn resolve_roster(
     bestiary: &Scenario,
     definitions: &Scenario,
     scenario: &mut Scenario,
-    dropped: &mut Vec<Dropped>,
+    dropped: &mut Vec<DroppedActions>,
 ) -> Result<()> {
     let mut creature_names = Vec::new();
     // The list grows as summoned creatures are added.
-    for index in 0..=MOST_COMBATANTS {
+    for index in 0..=MAX_COMBATANTS {
         let Some(def) = scenario.combatants.get_mut(index) else { break };
         let Some(name) = def.from.take() else { continue };
         let field = combatant_field(index, def).key("from");
         // With a level, "Druid" means the class, even if the bestiary has a creature of that name.
         let class = def.level().and_then(|_| find_class(bestiary, &name));
         let found = class.or_else(|| find(&bestiary.combatants, &name));
-        let found = found.ok_or_else(|| field.has(unknown(&bestiary.combatants, &name)))?;
+        let found =
+            found.ok_or_else(|| field.error(unknown_creature(&bestiary.combatants, &name)))?;
         let creature = flatten(&bestiary.combatants, found, &definitions.actions, &field)?;
         *def = inherit(&creature, def, &field)?;
         let is_kept = |name: &String| {
@@ -61,7 +65,7 @@ fn resolve_roster(
         let names = creature.actions.iter().map(|action| action.name.clone());
         let actions: Vec<_> = names.filter(|name| !is_kept(name)).collect();
         if !actions.is_empty() {
-            dropped.push(Dropped { owner: def.name.clone(), actions });
+            dropped.push(DroppedActions { owner: def.name.clone(), actions });
         }
         if has_turn_actions(&creature) {
             opt_out_of_default_damage(def, &scenario.rules);
@@ -70,20 +74,20 @@ fn resolve_roster(
         add_summons(&creature, team, &bestiary.combatants, &mut scenario.combatants);
         creature_names.push(creature.name);
     }
-    let roots = json!([written(&scenario.combatants), written(&scenario.rules), creature_names]);
-    let used = definitions.named_by(roots);
-    scenario.take_names_from(&used);
-    scenario.take_translations_from(&used);
+    let roots = json!([to_json(&scenario.combatants), to_json(&scenario.rules), creature_names]);
+    let used = definitions.definitions_used_by(roots);
+    scenario.import_definitions(&used);
+    scenario.import_translations(&used);
     Ok(())
 }
 
 /// Resolves a creature that joins a battle in progress.
-pub fn joining(
+pub fn resolve_newcomer(
     bestiary: &Scenario,
     creature: &CombatantDef,
     scenario: &Scenario,
 ) -> Result<CombatantDef> {
-    let field = Field::root(&creature.name);
+    let field = FieldPath::root(&creature.name);
     let mut def = flatten(&bestiary.combatants, creature, &bestiary.actions, &field)?;
     opt_out_of_default_damage(&mut def, &scenario.rules);
     Ok(def)
@@ -94,13 +98,14 @@ fn flatten<'a>(
     bestiary: &'a [CombatantDef],
     creature: &'a CombatantDef,
     named: &NamedActions,
-    field: &Field,
+    field: &FieldPath,
 ) -> Result<CombatantDef> {
     let mut chain = vec![creature];
     while let Some(from) = chain.last().and_then(|last| last.from.as_ref()) {
         let is_in_chain = |def: &CombatantDef| chain.iter().any(|other| std::ptr::eq(*other, def));
-        let mut parent =
-            Some(find(bestiary, from).ok_or_else(|| field.has(unknown(bestiary, from)))?);
+        let mut parent = Some(
+            find(bestiary, from).ok_or_else(|| field.error(unknown_creature(bestiary, from)))?,
+        );
         if parent.is_some_and(is_in_chain) {
             // A creature may inherit from a later one of its own name.
             parent = bestiary
@@ -109,11 +114,11 @@ fn flatten<'a>(
         }
         match parent {
             Some(parent) if chain.len() < MAX_INHERITANCE_DEPTH => chain.push(parent),
-            Some(_) => return field.fails(Fault::Limit("64 creatures, each from the next")),
+            Some(_) => return field.fail(ErrorKind::Limit("64 creatures, each from the next")),
             None => {
                 let names: Vec<_> =
                     chain.iter().map(|def| def.name.as_str()).chain([&**from]).collect();
-                return field.fails(Fault::Loop(names.join(" -> ")));
+                return field.fail(ErrorKind::ReferenceCycle(names.join(" -> ")));
             }
         }
     }
@@ -127,9 +132,9 @@ fn flatten<'a>(
 }
 
 /// The parent's keys, overridden by the child's. Tables of stats are merged.
-fn inherit(parent: &CombatantDef, child: &CombatantDef, field: &Field) -> Result<CombatantDef> {
+fn inherit(parent: &CombatantDef, child: &CombatantDef, field: &FieldPath) -> Result<CombatantDef> {
     let base = CombatantDef { count: None, from: None, ..parent.clone() };
-    let mut def = overlay(&base, child).map_err(|error| field.has(error.into()))?;
+    let mut def = overlay(&base, child).map_err(|error| field.error(error.into()))?;
     def.stats = base.stats.into_iter().chain(child.stats.clone()).collect();
     def.refill = base.refill.into_iter().chain(child.refill.clone()).collect();
     def.renews = base.renews.into_iter().chain(child.renews.clone()).collect();

@@ -1,8 +1,8 @@
 //! Creatures of a bestiary in a scenario.
 
-pub mod foes;
 mod inherit;
+pub mod opponents;
 mod search;
 
-pub use inherit::{Dropped, joining, take_from};
+pub use inherit::{DroppedActions, resolve_creatures, resolve_newcomer};
 pub use search::*;

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use indexmap::IndexSet;
 
+use crate::scenario::error::{ErrorKind, Suggestion, nearest, shortened};
 use crate::scenario::model::{CombatantDef, Scenario};
-use crate::scenario::problem::{Fault, Suggestion, nearest, shortened};
 
 /// The name of the bestiary that comes with the program.
 pub const BUILT_IN: &str = "built-in";
@@ -64,7 +64,7 @@ fn main_form<'a>(bestiary: &'a [CombatantDef], name: &str) -> Option<&'a Combata
 
 /// A fast filter for creature names. It accepts all that `find` could return for these texts, and
 /// few others.
-pub fn may_be_meant_by(texts: &[&str]) -> impl Fn(&str) -> bool + use<> {
+pub fn name_prefilter(texts: &[&str]) -> impl Fn(&str) -> bool + use<> {
     let is_separator = |c: char| !c.is_alphanumeric();
     let words: HashSet<_> =
         texts.iter().flat_map(|text| text.split(is_separator)).flat_map(spellings).collect();
@@ -94,7 +94,7 @@ pub fn has_word(text: &str, word: &str) -> bool {
 }
 
 /// The creatures whose names contain all these words, shortest name first.
-pub fn with_words<'a>(bestiary: &'a [CombatantDef], words: &str) -> Vec<&'a CombatantDef> {
+pub fn search_by_words<'a>(bestiary: &'a [CombatantDef], words: &str) -> Vec<&'a CombatantDef> {
     let words = words.to_lowercase();
     let has_words = |def: &&CombatantDef| {
         let name = def.name.to_lowercase();
@@ -111,9 +111,9 @@ pub fn with_words<'a>(bestiary: &'a [CombatantDef], words: &str) -> Vec<&'a Comb
 }
 
 /// The error for a creature that was not found.
-pub fn unknown(bestiary: &[CombatantDef], name: &str) -> Fault {
+pub fn unknown_creature(bestiary: &[CombatantDef], name: &str) -> ErrorKind {
     let names = bestiary.iter().map(|def| def.name.as_str());
-    let alike = with_words(bestiary, name).into_iter().map(|def| def.name.as_str());
+    let alike = search_by_words(bestiary, name).into_iter().map(|def| def.name.as_str());
     let near: IndexSet<_> = nearest(name, names.clone()).into_iter().chain(alike).collect();
     let mut near: Vec<String> = near.into_iter().take(MAX_SUGGESTIONS).map(String::from).collect();
     let suggestion = match near.len() {
@@ -129,11 +129,11 @@ pub fn unknown(bestiary: &[CombatantDef], name: &str) -> Fault {
         1 => Suggestion::Nearest(near.remove(0)),
         _ => Suggestion::Near(near),
     };
-    Fault::Unknown { what: "creature", word: name.into(), suggestion }
+    ErrorKind::Unknown { what: "creature", word: name.into(), suggestion }
 }
 
 /// Splits "2 Ogres", "2x Ogre" or "Ogre x2" into a count and a name.
-pub fn counted(text: &str) -> (u64, &str) {
+pub fn split_count(text: &str) -> (u64, &str) {
     let count = |word: &str| word.trim_matches(['x', '×']).parse().ok();
     let before = text.split_once(' ').and_then(|(first, name)| {
         Some((count(first)?, name.trim_start().trim_start_matches("x ").trim_start_matches("× ")))
@@ -147,13 +147,13 @@ pub fn counted(text: &str) -> (u64, &str) {
 }
 
 /// Whether it is `from` a class, and so joins the party unless it names a team.
-pub fn is_a_hero(bestiary: &[CombatantDef], def: &CombatantDef) -> bool {
+pub fn is_hero(bestiary: &[CombatantDef], def: &CombatantDef) -> bool {
     let is_a_class = |name| find(bestiary, name).is_some_and(|creature| creature.class.is_some());
     def.from.as_deref().is_some_and(|name| def.level().is_some() || is_a_class(name))
 }
 
 /// Whether it is a built-in sample with a common name, such as Goblin, which a user may mistake for
 /// the official creature. The built-in ones with a challenge rating have original names.
-pub fn is_our_namesake(def: &CombatantDef) -> bool {
+pub fn is_generic_built_in(def: &CombatantDef) -> bool {
     def.source.as_deref() == Some(BUILT_IN) && def.challenge.is_none() && def.class.is_none()
 }

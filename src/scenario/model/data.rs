@@ -30,7 +30,7 @@ pub fn look_up<'a, T>(named: &'a BTreeMap<String, T>, name: &str) -> Option<(&'a
 }
 
 /// Any part of the model as JSON, without null and empty values.
-pub fn written(part: &impl Serialize) -> Value {
+pub fn to_json(part: &impl Serialize) -> Value {
     let mut value = serde_json::to_value(part).expect("every map of the model has string keys");
     prune(&mut value);
     value
@@ -39,11 +39,11 @@ pub fn written(part: &impl Serialize) -> Value {
 /// `base` with each key that `overrides` sets replaced. An empty list counts as set, and so clears
 /// one.
 pub fn overlay<T: Serialize + DeserializeOwned>(base: &T, overrides: &T) -> serde_json::Result<T> {
-    let mut merged = written(base);
+    let mut merged = to_json(base);
     if let Value::Object(table) = serde_json::to_value(overrides)? {
         for (key, value) in table {
             if !value.is_null() && value != "" && value != json!({}) {
-                merged[key] = written(&value);
+                merged[key] = to_json(&value);
             }
         }
     }

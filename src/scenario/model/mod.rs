@@ -3,9 +3,13 @@
 mod data;
 mod shorthands;
 mod strike_keys;
+mod translation;
+mod values;
 
-pub use data::{is_same_name, look_up, overlay, written};
+pub use data::{is_same_name, look_up, overlay, to_json};
 pub use shorthands::EVERY_STAT;
+pub use translation::{Forms, Gender};
+pub use values::{Amount, AmountOr, FlagOr, OneOrMany, TextOr};
 
 use std::collections::BTreeMap;
 
@@ -13,9 +17,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use shorthands::{as_text, name_or_table, renews_by_stat};
 use strike_keys::{StrikeKey, with_strike_keys};
+use translation::Translations;
 
-use super::shapes::{Amount, AmountOr, FlagOr, Several, TextOr};
-use super::translation::{Forms, Translations};
 use crate::battle::compiled::{AtZero, Relation, Success, TargetRule, Until};
 use crate::effects::{Break, EffectType};
 use crate::terms::{Element, Reaction, Renews, Rest, Trigger, words};
@@ -38,11 +41,11 @@ macro_rules! optional_tables {
 /// The name of the action that a combatant's own `damage` key defines.
 pub const BASIC_ACTION: &str = "Attack";
 
-pub type Damage = Several<AmountOr<Part>>;
-pub type Tags = Several<TextOr<Tag>>;
+pub type Damage = OneOrMany<AmountOr<Part>>;
+pub type Tags = OneOrMany<TextOr<Tag>>;
 pub type Stats = BTreeMap<String, Amount>;
 /// Damage types, or a table of them with a percentage each.
-pub type TypePercents = Several<TextOr<BTreeMap<String, Amount>>>;
+pub type TypePercents = OneOrMany<TextOr<BTreeMap<String, Amount>>>;
 
 words! {
     /// Whether a free action comes before the main one or after it.
@@ -57,16 +60,16 @@ optional_tables! {
         pub schema: Option<String>,
         pub name: Option<String>,
         /// Files with creatures for `from`, from this file's folder.
-        pub bestiary: Several<String>,
+        pub bestiary: OneOrMany<String>,
         /// Built-in libraries, or files from this file's folder. The scenario's own names stand first.
-        pub library: Several<String>,
+        pub library: OneOrMany<String>,
         pub rules: Rules,
         /// Words that `event.is` and `takes` may ask for, though nothing in this fight carries them.
-        pub words: Several<String>,
+        pub words: OneOrMany<String>,
         /// Each name stands for its text in parentheses, in any formula.
         pub formulas: BTreeMap<String, Amount>,
         /// For combatants to name: one action, or a list of actions that go together.
-        pub actions: BTreeMap<String, Several<Action>>,
+        pub actions: BTreeMap<String, OneOrMany<Action>>,
         /// For effects and traits to name.
         pub conditions: BTreeMap<String, Condition>,
         /// In a series, those who go from fight to fight.
@@ -114,19 +117,19 @@ optional_tables! {
         pub concentration: Option<FlagOr<Concentration>>,
         /// Conditions or effects that bear on attacks against whoever is down.
         #[serde(deserialize_with = "name_or_table")]
-        #[schemars(with = "Several<TextOr<Effect>>")]
-        pub down: Several<Effect>,
+        #[schemars(with = "OneOrMany<TextOr<Effect>>")]
+        pub down: OneOrMany<Effect>,
         /// A hit's parts of one damage type are added up before a save or a defense rounds them.
         pub join_damage: Option<bool>,
     }
 
     /// Effects that land, last, are saved against and end as one.
     pub struct Condition {
-        pub effect: Several<Effect>,
+        pub effect: OneOrMany<Effect>,
         /// Its bearer has these too, and tactics try them first.
         #[serde(deserialize_with = "name_or_table")]
-        #[schemars(with = "Several<TextOr<Action>>")]
-        pub actions: Several<Action>,
+        #[schemars(with = "OneOrMany<TextOr<Action>>")]
+        pub actions: OneOrMany<Action>,
         /// Set by `tag` in play, so that it stays ready even if no effect names it.
         pub by_hand: Option<bool>,
     }
@@ -155,7 +158,7 @@ optional_tables! {
         #[serde(rename = "type")]
         pub damage_type: Option<String>,
         pub save: Option<Save>,
-        pub effect: Several<Effect>,
+        pub effect: OneOrMany<Effect>,
     }
 }
 
@@ -185,10 +188,10 @@ with_strike_keys! {
         "heal" => heal: Option<Amount>, tunable: true, percent: false;
         /// The percentage of the health it takes that the actor regains.
         "drain" => drain: Option<Amount>, tunable: true, percent: true;
-        "effect" => effect: Several<Effect>, tunable: false, percent: false;
+        "effect" => effect: OneOrMany<Effect>, tunable: false, percent: false;
         "element" => element: Option<Element>, tunable: false, percent: false;
         /// Further damage or effects that join a hit, and are paid for only then.
-        "on_hit" => on_hit: Several<Rider>, tunable: false, percent: false, also in CombatantDef;
+        "on_hit" => on_hit: OneOrMany<Rider>, tunable: false, percent: false, also in CombatantDef;
     }
 
     /// A combatant, or several alike.
@@ -203,7 +206,7 @@ with_strike_keys! {
         /// What kind of hero it is. In a library this makes it one that --party can name.
         pub class: Option<String>,
         /// `check` shows it as a sheet, with these lines of stats, such as "str dex con".
-        pub sheet: Several<String>,
+        pub sheet: OneOrMany<String>,
         /// Every other team is an enemy.
         pub team: Option<String>,
         /// So many, numbered from 1, each rolling for itself.
@@ -234,7 +237,7 @@ with_strike_keys! {
         /// Damage types that it takes half of, or so many percent less: { fire = 75 }.
         pub resist: TypePercents,
         /// Damage types, and kinds or names of effects, that do nothing to it.
-        pub immune: Several<String>,
+        pub immune: OneOrMany<String>,
         /// Damage types that it takes twice of, or so many percent more.
         pub vulnerable: TypePercents,
         /// Where it stands, for areas. Default: [0, 0].
@@ -243,22 +246,22 @@ with_strike_keys! {
         pub radius: Option<Amount>,
         /// Conditions or effects that it bears from the start.
         #[serde(deserialize_with = "name_or_table")]
-        #[schemars(with = "Several<TextOr<Effect>>")]
-        pub effect: Several<Effect>,
+        #[schemars(with = "OneOrMany<TextOr<Effect>>")]
+        pub effect: OneOrMany<Effect>,
         /// Conditions or effects that it always bears.
         #[serde(deserialize_with = "name_or_table")]
-        #[schemars(with = "Several<TextOr<Effect>>")]
-        pub traits: Several<Effect>,
+        #[schemars(with = "OneOrMany<TextOr<Effect>>")]
+        pub traits: OneOrMany<Effect>,
         /// Tactics take the first that is available, has a target and whose `when` holds.
         #[serde(deserialize_with = "name_or_table")]
-        #[schemars(with = "Several<TextOr<Action>>")]
-        pub actions: Several<Action>,
+        #[schemars(with = "OneOrMany<TextOr<Action>>")]
+        pub actions: OneOrMany<Action>,
         /// These go before the actions of its creature.
         #[serde(deserialize_with = "name_or_table")]
-        #[schemars(with = "Several<TextOr<Action>>")]
-        pub more_actions: Several<Action>,
+        #[schemars(with = "OneOrMany<TextOr<Action>>")]
+        pub more_actions: OneOrMany<Action>,
         /// Actions, riders or traits of its creature that it does not have.
-        pub without: Several<String>,
+        pub without: OneOrMany<String>,
         /// The round in which it joins (the turn, in an order with no rounds), or "summoned".
         pub arrives: Option<Amount>,
         /// It acts, but is no target and keeps no team standing.
@@ -274,7 +277,7 @@ with_strike_keys! {
         /// Its size and type, such as "Large undead".
         pub kind: Option<String>,
         /// The paragraphs of its stat block, for a referee to read.
-        pub text: Several<String>,
+        pub text: OneOrMany<String>,
         /// The bestiary that it came from.
         pub source: Option<String>,
     }}
@@ -290,7 +293,7 @@ with_strike_keys! {
         pub tags: Tags,
     } ..keys {
         /// Different strikes in one action, in place of its own.
-        pub strikes: Several<Strike>,
+        pub strikes: OneOrMany<Strike>,
         pub target: Option<TargetRule>,
         /// Up to so many different targets.
         pub targets: Option<Amount>,
@@ -306,7 +309,7 @@ with_strike_keys! {
         /// Unavailable for so many turns after its use.
         pub cooldown: Option<Amount>,
         /// Needs, and uses up, so much of the actor's own stats. Of a list, the first that can be paid.
-        pub spend: Several<Stats>,
+        pub spend: OneOrMany<Stats>,
         /// What its formulas read as `paid`, whichever price is.
         pub paid: Option<u8>,
         /// Adds to the actor's own stats.
@@ -355,8 +358,8 @@ optional_tables! {
         #[serde(rename = "type")]
         pub damage_type: Option<String>,
         pub save: Option<Save>,
-        pub effect: Several<Effect>,
-        pub spend: Several<Stats>,
+        pub effect: OneOrMany<Effect>,
+        pub spend: OneOrMany<Stats>,
         pub gain: Stats,
         pub uses: Option<Amount>,
         pub renews: Option<Renews>,
@@ -379,25 +382,25 @@ optional_tables! {
         pub percent: Option<Amount>,
         /// For modify: a stat, armor, max_health, to_hit, saves or damage. For advantage,
         /// disadvantage and fail: saves, or the stats of some.
-        pub stat: Several<String>,
+        pub stat: OneOrMany<String>,
         /// For modify: dice thrown anew for each roll, like "d4" or "-d4".
         pub dice: Option<String>,
         /// For resist, immune and vulnerable: the damage types, else all. For poison: its type.
         #[serde(rename = "type")]
-        pub damage_type: Several<String>,
+        pub damage_type: OneOrMany<String>,
         /// For advantage, disadvantage, critical and bar: on attacks against the bearer.
         pub against: Option<bool>,
         /// For cleanse: the kinds or names of the effects that it ends.
-        pub ends: Several<String>,
+        pub ends: OneOrMany<String>,
         /// For immune: the kinds or names of the effects that do not land.
-        pub to: Several<String>,
+        pub to: OneOrMany<String>,
         /// For summon: a combatant that has `arrives`.
         pub who: Option<String>,
         /// It counts only when this holds.
         #[serde(rename = "while")]
         pub only_while: Option<Amount>,
         /// Further ends.
-        pub breaks_on: Several<Break>,
+        pub breaks_on: OneOrMany<Break>,
         /// It ends after so many turns.
         pub turns: Option<Amount>,
         pub until: Option<Until>,
@@ -434,7 +437,7 @@ tables! {
         pub advantage: Option<bool>,
         /// Effects that land on a target who makes it.
         #[serde(default)]
-        pub on_success: Several<Effect>,
+        pub on_success: OneOrMany<Effect>,
     }
 
     pub struct RepeatedSave {
@@ -461,7 +464,7 @@ words! {
 }
 
 impl Effect {
-    pub fn of(kind: EffectType) -> Self {
+    pub fn new(kind: EffectType) -> Self {
         Self { kind: Some(kind), ..Self::default() }
     }
 }
@@ -487,7 +490,7 @@ impl From<String> for Action {
 }
 
 /// Parses a challenge rating such as "5", "1/4" or "0.25".
-pub fn challenge_number(challenge: &str) -> Option<f64> {
+pub fn parse_challenge(challenge: &str) -> Option<f64> {
     let (numerator, denominator) = challenge.split_once('/').unwrap_or((challenge, "1"));
     let number = numerator.trim().parse::<f64>().ok()? / denominator.trim().parse::<f64>().ok()?;
     (0.0..1_000.0).contains(&number).then_some(number)
@@ -495,13 +498,13 @@ pub fn challenge_number(challenge: &str) -> Option<f64> {
 
 impl Scenario {
     /// Its own combatants, followed by those of each fight of its series.
-    pub fn everyone(&self) -> impl Iterator<Item = &CombatantDef> + Clone {
+    pub fn all_combatants(&self) -> impl Iterator<Item = &CombatantDef> + Clone {
         self.combatants.iter().chain(self.fights.iter().flat_map(|fight| &fight.combatants))
     }
 
     pub fn translation(&self, language: &str, name: &str) -> Option<Forms> {
         Some(match self.names.get(language)?.get(name)? {
-            TextOr::Text(name) => Forms::bare(name),
+            TextOr::Text(name) => Forms::uninflected(name),
             TextOr::Table(forms) => forms.clone(),
         })
     }
@@ -525,7 +528,7 @@ impl Scenario {
     /// The actions of all combatants, and those that conditions grant.
     pub fn all_actions(&self) -> impl Iterator<Item = &Action> {
         let granted = self.conditions.values().flat_map(|condition| condition.actions.iter());
-        self.everyone().flat_map(|def| def.actions.iter()).chain(granted)
+        self.all_combatants().flat_map(|def| def.actions.iter()).chain(granted)
     }
 }
 
@@ -539,18 +542,18 @@ impl CombatantDef {
     }
 
     /// Each note up to its colon. What follows the colon is the full text, for the referee.
-    pub fn left_out(&self) -> Vec<&str> {
+    pub fn note_titles(&self) -> Vec<&str> {
         let notes = self.notes().into_iter();
         notes.map(|note| note.split_once(": ").map_or(note, |(title, _)| title)).collect()
     }
 
     /// 0 if it has no challenge rating.
-    pub fn rating(&self) -> f64 {
-        self.challenge.as_deref().and_then(challenge_number).unwrap_or_default()
+    pub fn challenge_rating(&self) -> f64 {
+        self.challenge.as_deref().and_then(parse_challenge).unwrap_or_default()
     }
 
     /// Whether this creature of a bestiary can be offered as an opponent.
-    pub fn can_be_met(&self) -> bool {
+    pub fn can_be_opponent(&self) -> bool {
         self.class.is_none() && self.scenery != Some(true) && self.arrives.is_none()
     }
 

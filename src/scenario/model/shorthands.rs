@@ -5,16 +5,16 @@ use std::collections::BTreeMap;
 use serde::de::IntoDeserializer;
 use serde::{Deserialize, Deserializer};
 
-use crate::scenario::shapes::{Amount, Several, TextOr};
+use super::values::{Amount, OneOrMany, TextOr};
 use crate::terms::Renews;
 
 /// A bare name is short for a table that has nothing but that name.
-pub fn name_or_table<'de, D, T>(deserializer: D) -> Result<Several<T>, D::Error>
+pub fn name_or_table<'de, D, T>(deserializer: D) -> Result<OneOrMany<T>, D::Error>
 where
     D: Deserializer<'de>,
     T: Deserialize<'de> + From<String>,
 {
-    Ok(Several::<TextOr<T>>::deserialize(deserializer)?.map(|item| match item {
+    Ok(OneOrMany::<TextOr<T>>::deserialize(deserializer)?.map(|item| match item {
         TextOr::Text(name) => name.into(),
         TextOr::Table(table) => table,
     }))

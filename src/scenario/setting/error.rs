@@ -2,12 +2,12 @@
 
 use indexmap::IndexSet;
 
-use crate::scenario::problem::Suggestion;
+use crate::scenario::error::Suggestion;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum SettingError {
     #[error("write it like Troll.health=300 or rules.max_turns=50")]
-    Form,
+    Syntax,
     #[error("+= and -= take a whole number, and *= a number like 2 or 1.5")]
     BadOperand,
     #[error("there is no combatant or team \"{0}\"; {1}")]
@@ -33,6 +33,6 @@ impl SettingError {
     pub(super) fn unknown_key<'a>(path: &str, known: impl Iterator<Item = &'a String>) -> Self {
         let key = path.split('.').next().unwrap_or_default();
         let known = IndexSet::<_>::from_iter(known.map(String::as_str));
-        Self::UnknownKey(key.into(), Suggestion::of(key, known.iter().copied()))
+        Self::UnknownKey(key.into(), Suggestion::new(key, known.iter().copied()))
     }
 }

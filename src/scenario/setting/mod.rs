@@ -4,7 +4,7 @@ mod error;
 mod path;
 
 pub use error::SettingError;
-pub use path::spelled_out;
+pub use path::expand_abbreviation;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -17,8 +17,8 @@ use serde_json::{Value, json};
 
 use self::path::{follow, full_path, is_name, starts_with_name, strip_name};
 use super::defaults::{combatant_with_defaults, rules_with_defaults};
-use super::model::{CombatantDef, Encounter, Scenario, written};
-use super::problem::{Field, Suggestion};
+use super::error::{FieldPath, Suggestion};
+use super::model::{CombatantDef, Encounter, Scenario, to_json};
 use super::roster::{PARTY, member_names};
 use crate::battle::carry_over::Adjustment;
 use crate::dice::formula::Formula;
@@ -42,7 +42,7 @@ pub struct Setting {
 
 /// In which fights of a series a combatant's name is looked for. The party is always included.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Among {
+pub enum FightScope {
     AllFights,
     /// Falls back on the later fights if this one has nobody of that name.
     ThisFight,
@@ -57,7 +57,7 @@ pub struct ChangedValue {
     /// The path named a single combatant, rather than a group or a team.
     pub is_individual: bool,
     /// Relative to the combatant definition.
-    pub field: Field,
+    pub field: FieldPath,
     pub shift: Option<Adjustment>,
 }
 
@@ -65,12 +65,12 @@ impl FromStr for Setting {
     type Err = SettingError;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (head, value) = text.split_once('=').ok_or(SettingError::Form)?;
+        let (head, value) = text.split_once('=').ok_or(SettingError::Syntax)?;
         let relative = ["+=", "-=", "*="].into_iter().find(|sign| head.ends_with(&sign[..1]));
         let sign = relative.unwrap_or("=");
         let (path, value) = (head[..head.len() + 1 - sign.len()].trim(), value.trim());
         if path.is_empty() || value.is_empty() || path.split('.').count() > MAX_PATH_DEPTH {
-            return Err(SettingError::Form);
+            return Err(SettingError::Syntax);
         }
         let shift = relative.map(|sign| parse_shift(sign, value).ok_or(SettingError::BadOperand));
         Ok(Self { path: path.into(), sign, value: value.into(), shift: shift.transpose()? })
@@ -118,10 +118,14 @@ impl Setting {
     }
 
     pub fn apply(&self, scenario: &mut Scenario) -> Result<Vec<ChangedValue>> {
-        self.apply_in(scenario, Among::AllFights)
+        self.apply_in(scenario, FightScope::AllFights)
     }
 
-    pub fn apply_in(&self, scenario: &mut Scenario, scope: Among) -> Result<Vec<ChangedValue>> {
+    pub fn apply_in(
+        &self,
+        scenario: &mut Scenario,
+        scope: FightScope,
+    ) -> Result<Vec<ChangedValue>> {
         if self.path == "name" && self.shift.is_none() {
             scenario.name = Some(self.value.clone());
             return Ok(Vec::new());
@@ -131,18 +135,18 @@ impl Setting {
                 .apply_in(scenario, scope);
         }
         if let Some(path) = strip_name(&self.path, "rules") {
-            let mut rules = written(&scenario.rules);
-            self.set_in_json(&mut rules, || written(&rules_with_defaults(scenario)), path)?;
+            let mut rules = to_json(&scenario.rules);
+            self.set_in_json(&mut rules, || to_json(&rules_with_defaults(scenario)), path)?;
             scenario.rules = serde_json::from_value(rules)?;
             return Ok(Vec::new());
         }
         if let Some(changed) = self.apply_to_definition(scenario)? {
             return Ok(changed);
         }
-        let is_in_scope = |def: &CombatantDef| scope != Among::LaterFights || !def.stays();
+        let is_in_scope = |def: &CombatantDef| scope != FightScope::LaterFights || !def.stays();
         let changed = self.apply_to_roster(&mut scenario.combatants, is_in_scope)?;
         let mut is_found = !changed.is_empty();
-        if scope != Among::ThisFight || !is_found {
+        if scope != FightScope::ThisFight || !is_found {
             // Later fights have no state to update, so their changes are not returned.
             for fight in &mut scenario.fights {
                 is_found |= !self.apply_to_roster(&mut fight.combatants, |_| true)?.is_empty();
@@ -208,12 +212,12 @@ impl Setting {
         found.ok_or_else(|| match listed.map(|path| path.split_once('.')) {
             Some(Some((word, _))) => {
                 let known = numbers.iter().map(String::as_str).chain(names);
-                SettingError::UnknownKey(word.into(), Suggestion::of(word, known))
+                SettingError::UnknownKey(word.into(), Suggestion::new(word, known))
             }
             Some(None) => SettingError::NotAValue(self.path.clone()),
             None => {
                 let others = ["rules"].into_iter().chain((!fights.is_empty()).then_some("fights"));
-                self.unknown_owner(scenario.everyone(), others.chain(names))
+                self.unknown_owner(scenario.all_combatants(), others.chain(names))
             }
         })
     }
@@ -221,8 +225,8 @@ impl Setting {
     /// `rest=none` removes the rest.
     fn set_fight_key(&self, fight: &mut Encounter) -> Result<()> {
         let combatants = std::mem::take(&mut fight.combatants);
-        let mut table = written(fight);
-        self.set_in_json(&mut table, || written(fight), &self.path)?;
+        let mut table = to_json(fight);
+        self.set_in_json(&mut table, || to_json(fight), &self.path)?;
         if table["rest"] == "none" {
             table["rest"] = Value::Null;
         }
@@ -235,11 +239,11 @@ impl Setting {
         defs: impl Iterator<Item = &'a CombatantDef> + Clone,
         others: impl IntoIterator<Item = &'a str>,
     ) -> SettingError {
-        let Some((owner, _)) = self.path.split_once('.') else { return SettingError::Form };
+        let Some((owner, _)) = self.path.split_once('.') else { return SettingError::Syntax };
         let names = defs.clone().map(|def| def.name.as_str());
         let teams = defs.filter_map(|def| def.team.as_deref());
         let known: IndexSet<_> = names.chain(teams).chain(others).collect();
-        SettingError::UnknownOwner(owner.into(), Suggestion::of(owner, known.iter().copied()))
+        SettingError::UnknownOwner(owner.into(), Suggestion::new(owner, known.iter().copied()))
     }
 
     fn set_and_report(
@@ -258,7 +262,7 @@ impl Setting {
     /// everyone who has that action. `None` for any other path, or if a combatant or team has that
     /// name.
     fn apply_to_definition(&self, scenario: &mut Scenario) -> Result<Option<Vec<ChangedValue>>> {
-        let owners = scenario.everyone().flat_map(|def| [Some(&def.name), def.team.as_ref()]);
+        let owners = scenario.all_combatants().flat_map(|def| [Some(&def.name), def.team.as_ref()]);
         if owners.flatten().any(|owner| strip_name(&self.path, owner).is_some()) {
             return Ok(None);
         }
@@ -270,8 +274,8 @@ impl Setting {
             let has_action = |def: &CombatantDef| {
                 def.actions.iter().any(|action| strip_name(path, &action.name).is_some())
             };
-            if !scenario.everyone().any(has_action) {
-                let names = scenario.everyone().flat_map(|def| def.actions.iter());
+            if !scenario.all_combatants().any(has_action) {
+                let names = scenario.all_combatants().flat_map(|def| def.actions.iter());
                 return Err(SettingError::unknown_key(path, names.map(|action| &action.name)));
             }
             let later = scenario.fights.iter_mut().flat_map(|fight| &mut fight.combatants);
@@ -297,7 +301,7 @@ impl Setting {
         };
         // Wrapped in a table, because the path may end at the definition itself.
         let path = strip_name(path, &name).map_or("it".into(), |rest| format!("it.{rest}"));
-        let before = json!({"it": written(&named[&name])});
+        let before = json!({"it": to_json(&named[&name])});
         let mut table = before.clone();
         self.set_in_json(&mut table, || before, &path)?;
         named.insert(name, serde_json::from_value(table["it"].take())?);
@@ -312,7 +316,7 @@ impl Setting {
     /// If the path names one member, such as "Goblin 2", gives each member its own definition.
     fn split_group(&self, defs: &mut Vec<CombatantDef>) {
         for (index, def) in defs.iter().enumerate() {
-            let names = member_names(def, &Field::default()).unwrap_or_default();
+            let names = member_names(def, &FieldPath::default()).unwrap_or_default();
             if names.len() > 1 && names.iter().any(|name| strip_name(&self.path, name).is_some()) {
                 let def = CombatantDef { count: None, ..def.clone() };
                 let members = names.into_iter().map(|name| CombatantDef { name, ..def.clone() });
@@ -322,7 +326,7 @@ impl Setting {
         }
     }
 
-    fn set_in_combatant(&self, def: &mut CombatantDef, path: &str) -> Result<Field> {
+    fn set_in_combatant(&self, def: &mut CombatantDef, path: &str) -> Result<FieldPath> {
         let (path, mut table) = (full_path(def, path)?, combatant_json(def));
         let field =
             self.set_in_json(&mut table, || combatant_json(&combatant_with_defaults(def)), &path)?;
@@ -337,12 +341,14 @@ impl Setting {
         table: &mut Value,
         with_defaults: impl FnOnce() -> Value,
         path: &str,
-    ) -> Result<Field> {
+    ) -> Result<FieldPath> {
         let value = match self.shift {
-            Some(shift) => shifted(follow(&mut with_defaults(), path, Field::default())?.0, shift)?,
+            Some(shift) => {
+                shifted(follow(&mut with_defaults(), path, FieldPath::default())?.0, shift)?
+            }
             None => self.parse_value(),
         };
-        let (place, field) = follow(table, path, Field::default())?;
+        let (place, field) = follow(table, path, FieldPath::default())?;
         if let Some(name) = place["name"].as_str()
             && !value.is_object()
             && !value.is_array()
@@ -368,9 +374,9 @@ fn group_of(name: &str) -> Option<&str> {
 
 /// Puts even a single action in a list, so that a path can find it by name.
 fn combatant_json(def: &CombatantDef) -> Value {
-    let mut table = written(def);
+    let mut table = to_json(def);
     if def.actions.len() == 1 {
-        table["actions"] = written(&&*def.actions);
+        table["actions"] = to_json(&&*def.actions);
     }
     table
 }

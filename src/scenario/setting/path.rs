@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::error::SettingError;
+use crate::scenario::error::{FieldPath, Suggestion};
 use crate::scenario::model::{CombatantDef, is_same_name};
-use crate::scenario::problem::{Field, Suggestion};
 
 /// Whether a part of a path, which may be in quotes, is this name.
 pub fn is_name(part: &str, name: &str) -> bool {
@@ -23,7 +23,7 @@ pub fn strip_name<'a>(path: &'a str, name: &str) -> Option<&'a str> {
 }
 
 /// The key that an abbreviation such as `hp` stands for. Any other key is returned unchanged.
-pub fn spelled_out(key: &str) -> &str {
+pub fn expand_abbreviation(key: &str) -> &str {
     match key.to_lowercase().as_str() {
         "hp" => "health",
         "ac" => "armor",
@@ -36,7 +36,7 @@ pub fn spelled_out(key: &str) -> &str {
 /// Adds the `stats.`, `refill.` or `actions.` that a combatant's path may leave out.
 pub fn full_path(def: &CombatantDef, path: &str) -> Result<String, SettingError> {
     let keys = json!(CombatantDef::default());
-    let is_key = |path: &str| keys.get(spelled_out(path).to_lowercase()).is_some();
+    let is_key = |path: &str| keys.get(expand_abbreviation(path).to_lowercase()).is_some();
     let actions = || def.actions.iter().map(|action| &action.name);
     if let Some(stat) = def.stats.keys().find(|stat| is_name(path, stat)) {
         return Ok(format!("stats.{stat}"));
@@ -50,7 +50,7 @@ pub fn full_path(def: &CombatantDef, path: &str) -> Result<String, SettingError>
         return Ok(format!("actions.{path}"));
     }
     // The keys of the basic attack are written on the combatant itself.
-    let path = spelled_out(strip_name(path, "attack").unwrap_or(path));
+    let path = expand_abbreviation(strip_name(path, "attack").unwrap_or(path));
     let key = path.split('.').next().unwrap_or_default().trim();
     if keys.get(key.to_lowercase()).is_some() {
         return Ok(path.into());
@@ -66,15 +66,15 @@ pub fn full_path(def: &CombatantDef, path: &str) -> Result<String, SettingError>
         .chain(keys)
         .map(String::as_str)
         .collect();
-    Err(SettingError::UnknownKey(key.into(), Suggestion::of(key, known)))
+    Err(SettingError::UnknownKey(key.into(), Suggestion::new(key, known)))
 }
 
 /// The value that a path leads to, and its field. Missing tables are created on the way.
 pub fn follow<'a>(
     value: &'a mut Value,
     path: &str,
-    field: Field,
-) -> Result<(&'a mut Value, Field), SettingError> {
+    field: FieldPath,
+) -> Result<(&'a mut Value, FieldPath), SettingError> {
     let (key, rest) = path.split_once('.').map_or((path, None), |(key, rest)| (key, Some(rest)));
     let (inner, field, rest) = if let Value::Array(items) = value {
         let names: Vec<_> =
@@ -86,7 +86,7 @@ pub fn follow<'a>(
             let numbers: Vec<_> = (1..=items.len()).map(|number| number.to_string()).collect();
             let names = names.into_iter().filter(|name| !name.is_empty());
             let known = names.chain(numbers.iter().map(String::as_str));
-            return Err(SettingError::UnknownKey(key.into(), Suggestion::of(key, known)));
+            return Err(SettingError::UnknownKey(key.into(), Suggestion::new(key, known)));
         };
         (&mut items[index], field.item(index, None), rest)
     } else {

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use super::warning::Warning;
 use crate::battle::compiled::{Action, CompiledScenario, PartRule, Usage, Walk};
-use crate::scenario::fight::Fight;
+use crate::scenario::fight::PreparedFight;
 use crate::terms::CombatantId;
 
 pub struct Checker<'a> {
-    pub fight: &'a Fight,
+    pub fight: &'a PreparedFight,
     pub compiled: &'a CompiledScenario,
     pub contents: Usage<'a>,
     /// The first member of each combatant definition, which stands for all its members.
@@ -19,7 +19,7 @@ pub struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(fight: &'a Fight) -> Self {
+    pub fn new(fight: &'a PreparedFight) -> Self {
         let compiled = &fight.compiled;
         let mut ids: Vec<_> = compiled.base_state.ids().collect();
         ids.dedup_by_key(|id| compiled.instances[id.index()].def_index);
@@ -31,7 +31,7 @@ impl<'a> Checker<'a> {
 
     /// The name of a combatant's definition, without its number.
     pub fn name(&self, id: CombatantId) -> String {
-        self.fight.entry(id).name.clone()
+        self.fight.definition(id).name.clone()
     }
 
     /// Leaves out the actions that conditions grant.

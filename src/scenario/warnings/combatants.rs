@@ -41,7 +41,7 @@ impl Checker<'_> {
         for team in &compiled.teams {
             let mut fighters = team.members.iter().filter(|id| !compiled.template(**id).is_scenery);
             if fighters.clone().next().is_some() && fighters.all(is_late) {
-                self.found.insert(Warning::Unmanned { team: team.name.clone() });
+                self.found.insert(Warning::AbsentTeam { team: team.name.clone() });
             }
         }
     }
@@ -100,17 +100,17 @@ impl Checker<'_> {
             let heals = action.strikes.iter().any(|strike| strike.heal().is_some());
             if heals && action.usage().has_damage() {
                 let action = action.name.clone();
-                self.found.insert(Warning::HealsWhomItHurts { owner: self.name(id), action });
+                self.found.insert(Warning::HealsDamagedTarget { owner: self.name(id), action });
             }
             if action.timing == Timing::Main && action.time_cost == Formula::Number(0) {
                 let action = action.name.clone();
-                self.found.insert(Warning::Timeless { owner: self.name(id), action });
+                self.found.insert(Warning::ZeroTimeCost { owner: self.name(id), action });
             }
         }
     }
 
     pub fn mortal_wounds(&mut self, id: CombatantId) {
-        if let Some(wounds) = &self.fight.entry(id).wounds
+        if let Some(wounds) = &self.fight.definition(id).wounds
             && let Ok(wounds) = wounds.0.parse::<i32>()
             && wounds >= self.compiled.base_state.combatant(id).max_health
             && !self.is_rolled(id, Attribute::Health)
@@ -160,7 +160,7 @@ impl Checker<'_> {
             };
             if is_doubtful {
                 let (owner, action) = (self.name(id), action.name.clone());
-                self.found.insert(Warning::DoubtfulAim { owner, action, at_enemies });
+                self.found.insert(Warning::DoubtfulTarget { owner, action, at_enemies });
             }
         }
     }
@@ -180,7 +180,7 @@ impl Checker<'_> {
             let is_drawn = is_weighted(action) && actions[..=blocker].iter().any(is_weighted);
             let is_manual_only = matches!(action.when, When::Actor(Formula::Number(0)));
             // An "Attack" that comes from `rules.damage` was not written for this combatant.
-            let is_implicit = action.is_basic && self.fight.entry(id).damage.is_empty();
+            let is_implicit = action.is_basic && self.fight.definition(id).damage.is_empty();
             let may_be_skipped =
                 !matches!(actions[blocker].weight, None | Some(Formula::Number(1..)));
             if !is_drawn && !is_manual_only && !is_implicit && !may_be_skipped {
@@ -250,7 +250,7 @@ impl Checker<'_> {
                 {
                     reported += 1;
                     let stat = compiled.symbols.stats[stat.index()].clone();
-                    self.found.insert(Warning::TargetLacks { owner: self.name(id), stat });
+                    self.found.insert(Warning::TargetLacksStat { owner: self.name(id), stat });
                 }
             }
         }

@@ -10,15 +10,17 @@ pub use warning::Warning;
 
 use std::collections::BTreeSet;
 
-use super::fight::Fight;
+use super::fight::PreparedFight;
 use super::model::is_same_name;
 use crate::battle::compiled::Symbols;
 use checker::Checker;
 
 /// The warnings of a fight and of the rest of its series.
-pub fn warnings(first: &Fight) -> Vec<Warning> {
-    let fights: Vec<_> =
-        first.and_later().map(|fight| (&fight.compiled.symbols, fight_warnings(fight))).collect();
+pub fn warnings(first: &PreparedFight) -> Vec<Warning> {
+    let fights: Vec<_> = first
+        .and_upcoming()
+        .map(|fight| (&fight.compiled.symbols, fight_warnings(fight)))
+        .collect();
     // A word is no typo if some fight of the series has a use for it.
     let is_used = |word: &String| {
         fights.iter().any(|(words, found)| {
@@ -32,7 +34,7 @@ pub fn warnings(first: &Fight) -> Vec<Warning> {
 }
 
 /// The warnings that a change introduced.
-pub fn new_warnings(before: &Fight, after: &Fight) -> Vec<Warning> {
+pub fn new_warnings(before: &PreparedFight, after: &PreparedFight) -> Vec<Warning> {
     let mut found = warnings(after);
     if !found.is_empty() {
         let old: BTreeSet<_> = warnings(before).into_iter().collect();
@@ -42,14 +44,14 @@ pub fn new_warnings(before: &Fight, after: &Fight) -> Vec<Warning> {
 }
 
 fn unknown_word(warning: &Warning) -> Option<&String> {
-    if let Warning::Stray { word, .. } = warning { Some(word) } else { None }
+    if let Warning::UnknownWord { word, .. } = warning { Some(word) } else { None }
 }
 
 fn has_word(Symbols { stats, labels, types, tags, .. }: &Symbols, word: &str) -> bool {
     [stats, labels, types, tags].into_iter().flatten().any(|known| is_same_name(known, word))
 }
 
-fn fight_warnings(fight: &Fight) -> BTreeSet<Warning> {
+fn fight_warnings(fight: &PreparedFight) -> BTreeSet<Warning> {
     let mut checker = Checker::new(fight);
     checker.unknown_effects();
     checker.misspelled_types_and_stats();

@@ -10,8 +10,8 @@ use super::checker::Checker;
 use super::warning::Warning;
 use crate::battle::compiled::*;
 use crate::effects::{AppliesTo, EffectFilter, EffectType};
-use crate::scenario::model::{Scenario, Strike, is_same_name, look_up, written};
-use crate::scenario::problem::nearest;
+use crate::scenario::error::nearest;
+use crate::scenario::model::{Scenario, Strike, is_same_name, look_up, to_json};
 use crate::terms::{LabelId, Tags, word};
 
 impl<'a> Checker<'a> {
@@ -23,8 +23,10 @@ impl<'a> Checker<'a> {
         for (index, Team { name, .. }) in teams.iter().enumerate() {
             if let Some(near) = teams[..index].iter().find(|other| is_same_team(name, &other.name))
             {
-                self.found
-                    .insert(Warning::StrayTeam { team: name.clone(), near: near.name.clone() });
+                self.found.insert(Warning::MisspelledTeam {
+                    team: name.clone(),
+                    near: near.name.clone(),
+                });
             }
         }
     }
@@ -101,9 +103,9 @@ impl<'a> Checker<'a> {
     /// Percentages below 1 without a percent sign: a spreadsheet saves 75% as 0.75.
     pub fn fractional_percentages(&mut self) {
         let Scenario { combatants, rules, conditions, .. } = &self.fight.scenario;
-        let defs = combatants.iter().map(|def| (def.name.as_str(), written(def)));
+        let defs = combatants.iter().map(|def| (def.name.as_str(), to_json(def)));
         for (owner, json) in
-            defs.chain([("rules", written(rules)), ("conditions", written(conditions))])
+            defs.chain([("rules", to_json(rules)), ("conditions", to_json(conditions))])
         {
             if let Some((key, number)) = first_fraction("", &json) {
                 let (owner, key, number) = (owner.into(), key.into(), number.into());
@@ -134,7 +136,10 @@ fn is_same_team(a: &str, b: &str) -> bool {
 }
 
 fn unknown_word(word: &str, known: &[&str]) -> Warning {
-    Warning::Stray { word: word.into(), near: nearest(word, known.iter().copied()).map(Into::into) }
+    Warning::UnknownWord {
+        word: word.into(),
+        near: nearest(word, known.iter().copied()).map(Into::into),
+    }
 }
 
 fn one_letter_typo(word: &str, known: &[&str]) -> Option<Warning> {
@@ -146,7 +151,7 @@ fn one_letter_typo(word: &str, known: &[&str]) -> Option<Warning> {
         other.chars().count().abs_diff(word.chars().count()) <= 1
             && strsim::damerau_levenshtein(&lower, &other.to_lowercase()) == 1
     })?;
-    Some(Warning::Stray { word: word.into(), near: Some(near.into()) })
+    Some(Warning::UnknownWord { word: word.into(), near: Some(near.into()) })
 }
 
 /// The key and the text of the first percentage in `value` that is between -1 and 1, and not 0.

@@ -4,8 +4,7 @@ use super::checker::Checker;
 use super::warning::Warning;
 use crate::battle::compiled::*;
 use crate::effects::EffectType;
-use crate::scenario::model::Strike;
-use crate::scenario::shapes::Amount;
+use crate::scenario::model::{Amount, Strike};
 use crate::terms::{CombatantId, Rest, word};
 use crate::turn_order::{DEFAULT_TIME_COST, Scheme, TieRule, Together};
 
@@ -17,7 +16,7 @@ impl Checker<'_> {
         let mut check = |place: &str, key, is_for, is_unused: bool| {
             if is_unused && !reported.contains(&key) {
                 reported.push(key);
-                found.push(Warning::IdleUnderOrder { place: place.into(), key, order, is_for });
+                found.push(Warning::IgnoredByOrder { place: place.into(), key, order, is_for });
             }
         };
         // Under `random`, the initiative list only decides whose triggered action runs first.
@@ -66,8 +65,8 @@ impl Checker<'_> {
         let (fight, compiled) = (self.fight, self.compiled);
         let leader = |id: CombatantId| compiled.instances[id.index()].leader;
         let is_ignored = |&id: &CombatantId| {
-            let own = &fight.entry(id).initiative;
-            *own != fight.entry(leader(id)).initiative && *own != Some((&"d20").into())
+            let own = &fight.definition(id).initiative;
+            *own != fight.definition(leader(id)).initiative && *own != Some((&"d20").into())
         };
         for team in compiled.teams.iter().filter(|_| compiled.together == Some(Together::Team)) {
             if let Some(id) = team.members.iter().copied().find(is_ignored) {
@@ -79,7 +78,7 @@ impl Checker<'_> {
 
     /// `crit_multiplier` without `crit_chance`, and `priority` on an action that is never declared.
     pub fn unused_action_keys(&mut self, id: CombatantId) {
-        let def = self.fight.entry(id);
+        let def = self.fight.definition(id);
         let has_lone_multiplier =
             |strike: Strike| strike.crit_multiplier.is_some() && strike.crit_chance.is_none();
         if has_lone_multiplier(def.basic_strike()) {
@@ -91,7 +90,7 @@ impl Checker<'_> {
                 self.found.insert(Warning::LoneMultiplier { place: place() });
             }
             if action.timing != Timing::Main && action.priority != Formula::Number(0) {
-                self.found.insert(Warning::Undeclared { place: place() });
+                self.found.insert(Warning::UnusedPriority { place: place() });
             }
         }
     }
@@ -104,7 +103,7 @@ impl Checker<'_> {
         let Some(attack) = self.own_actions(id).find(|action| action.usage().has_damage()) else {
             return;
         };
-        let def = self.fight.entry(id);
+        let def = self.fight.definition(id);
         // With `from`, `to_hit` has been copied to the creature's attacks.
         let is_inherited = def.actions.iter().any(|action| {
             action.to_hit == def.to_hit
@@ -132,7 +131,7 @@ impl Checker<'_> {
         ];
         for (key, _) in keys.into_iter().filter(|(_, is_set)| *is_set) {
             let action = attack.name.clone();
-            self.found.insert(Warning::IdleKey { owner: self.name(id), key, action });
+            self.found.insert(Warning::UnusedAttackKey { owner: self.name(id), key, action });
         }
     }
 
@@ -141,7 +140,7 @@ impl Checker<'_> {
         if compiled.series.as_ref().is_some_and(|series| series.rest == Some(Rest::Short))
             && !compiled.travellers().any(|id| compiled.benefits_from_short_rest(id))
         {
-            self.found.insert(Warning::IdleRest);
+            self.found.insert(Warning::UselessRest);
         }
     }
 }

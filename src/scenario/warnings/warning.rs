@@ -12,24 +12,24 @@ pub enum Warning {
         team: String,
     },
     /// The action heals the same target that it damages.
-    HealsWhomItHurts {
+    HealsDamagedTarget {
         owner: String,
         action: String,
     },
     /// A key of the basic attack, on a combatant that has none. It may be meant for this action.
-    IdleKey {
+    UnusedAttackKey {
         owner: String,
         key: &'static str,
         action: String,
     },
     /// `cost = 0`.
-    Timeless {
+    ZeroTimeCost {
         owner: String,
         action: String,
     },
     /// The target was inferred from a modifier's written sign, but its value may have the other
     /// sign.
-    DoubtfulAim {
+    DoubtfulTarget {
         owner: String,
         action: String,
         at_enemies: bool,
@@ -47,19 +47,19 @@ pub enum Warning {
         stat: String,
     },
     /// A formula reads a stat of its target that this possible target lacks.
-    TargetLacks {
+    TargetLacksStat {
         owner: String,
         stat: String,
     },
     /// A team that has nobody in the battle at its start.
-    Unmanned {
+    AbsentTeam {
         team: String,
     },
     NeverSummoned {
         owner: String,
     },
     /// The turn order ignores this key. `is_for` names an order that uses it.
-    IdleUnderOrder {
+    IgnoredByOrder {
         place: String,
         key: &'static str,
         order: Scheme,
@@ -74,7 +74,7 @@ pub enum Warning {
         place: String,
     },
     /// `priority` on an action that is never declared.
-    Undeclared {
+    UnusedPriority {
         place: String,
     },
     /// A percentage below 1, such as 0.75, which may be meant as a fraction.
@@ -84,18 +84,18 @@ pub enum Warning {
         number: String,
     },
     /// A team's name looks like a typo of another's.
-    StrayTeam {
+    MisspelledTeam {
         team: String,
         near: String,
     },
     /// Nobody in the party has anything that a short rest renews, or an action that it triggers.
-    IdleRest,
+    UselessRest,
     /// Its `wounds` would leave it no health.
     MortalWounds {
         owner: String,
     },
     /// A word that matches nothing in the scenario, and the similar one that may be meant.
-    Stray {
+    UnknownWord {
         word: String,
         near: Option<String>,
     },

@@ -9,10 +9,10 @@ use anyhow::Result;
 use ratatui::crossterm::event::{Event, KeyCode};
 
 use super::interrupt;
-use super::messages::{Messages, say};
+use super::messages::{Messages, tr};
 use super::output::{self, Output};
 use super::terminal::{Keyboard, latin_key_code};
-use super::text::{Tone, clip, painted};
+use super::text::{Style, to_ansi, truncate};
 use playback::Playback;
 pub use playback::{Row, SortTrace};
 use render::Renderer;
@@ -66,8 +66,8 @@ impl SortPlayer {
 
     /// On a terminal, animates in place. Otherwise prints each swap without pausing.
     pub fn show(&mut self, sort: &SortTrace, out: &mut Output) -> Result<()> {
-        out.line(&Tone::Strong.on(say!(sort.messages, "sort-title")))?;
-        if !output::is_screen() {
+        out.line(&Style::Bold.paint(tr!(sort.messages, "sort-title")))?;
+        if !output::is_interactive() {
             sort.print_swaps(out)?;
         } else if self.status != PlayStatus::Dismissed && !sort.steps.is_empty() {
             out.flush()?;
@@ -81,7 +81,7 @@ impl SortPlayer {
         }
         let swaps = sort.steps.iter().filter(|step| step.swapped).count();
         let counts =
-            say!(sort.messages, "sort-counts", comparisons = sort.steps.len(), swaps = swaps);
+            tr!(sort.messages, "sort-counts", comparisons = sort.steps.len(), swaps = swaps);
         out.line(&format!("  {counts}"))?;
         out.flush()
     }
@@ -128,7 +128,7 @@ impl SortPlayer {
 
     fn key_help(&self, messages: &Messages) -> String {
         let id = if self.status == PlayStatus::Paused { "sort-keys-paused" } else { "sort-keys" };
-        say!(messages, id, speed = SPEEDS[self.speed_index].to_string())
+        tr!(messages, id, speed = SPEEDS[self.speed_index].to_string())
     }
 
     /// Waits for a key, and returns `None` on timeout. A resize counts as a key that does nothing.
@@ -181,7 +181,7 @@ impl SortPlayer {
 fn draw(lines: &[String], out: &mut Output) -> Result<()> {
     let columns = output::size().0;
     for line in lines {
-        out.raw(&format!("\r{}\x1b[K\r\n", painted(&clip(line, columns - 1))))?;
+        out.raw(&format!("\r{}\x1b[K\r\n", to_ansi(&truncate(line, columns - 1))))?;
     }
     out.raw("\x1b[J")
 }
@@ -192,7 +192,7 @@ impl SortTrace<'_> {
         for step in self.steps.iter().filter(|step| step.swapped) {
             let index = step.at as usize;
             let (up, down) = (rows[index], rows[index - 1]);
-            let swap = say!(self.messages, "sort-swap", at = index + 1, up = up, down = down);
+            let swap = tr!(self.messages, "sort-swap", at = index + 1, up = up, down = down);
             out.line(&format!("  {swap}"))?;
             rows.swap(index - 1, index);
         }

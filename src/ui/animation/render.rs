@@ -1,8 +1,8 @@
 //! Renders one frame of a sort: the gnome, the rows as bars, and the pseudocode beside them.
 
 use super::playback::{Playback, SortTrace, Stage};
-use crate::ui::messages::say;
-use crate::ui::text::{Tone, fit, pad, widest};
+use crate::ui::messages::tr;
+use crate::ui::text::{Style, fit, max_width, pad};
 
 const LINES_OF_CODE: usize = 7;
 const MAX_BAR_WIDTH: usize = 60;
@@ -27,14 +27,14 @@ fn gnome(stage: Stage) -> [String; 3] {
         Stage::Walk => ("(oo) ", " /\\ "),
         Stage::Done => ("(^^) ", " || "),
     };
-    [Tone::Bad.on(" /^\\"), Tone::Strong.on(face), feet.into()]
+    [Style::Bad.paint(" /^\\"), Style::Bold.paint(face), feet.into()]
 }
 
 impl<'a> Renderer<'a> {
     pub fn new(sort: &'a SortTrace) -> Self {
         let values = sort.rows.iter().map(|row| row.value);
         let scale = [values.clone().fold(0.0, f64::min), values.fold(f64::MIN, f64::max)];
-        let line = |number: usize| say!(sort.messages, &format!("sort-code-{number}"));
+        let line = |number: usize| tr!(sort.messages, &format!("sort-code-{number}"));
         Self { sort, code: (1..=LINES_OF_CODE).map(line).collect(), scale, top: 0 }
     }
 
@@ -52,7 +52,7 @@ impl<'a> Renderer<'a> {
         self.top = self.top.clamp((index + 1).saturating_sub(shown), index - 1).min(count - shown);
         let code =
             if size.0 >= MIN_COLUMNS_FOR_CODE { self.code_lines(playback) } else { Vec::new() };
-        let columns = size.0 - 1 - GNOME_COLUMNS - code.first().map_or(0, |_| widest(&code) + 2);
+        let columns = size.0 - 1 - GNOME_COLUMNS - code.first().map_or(0, |_| max_width(&code) + 2);
         let (rows, figure) = (self.rows(playback, shown, columns), gnome(playback.stage));
         let head = match playback.stage {
             Stage::Walk if playback.walks_back() => (index - self.top) * row_height - 1,
@@ -60,7 +60,7 @@ impl<'a> Renderer<'a> {
             _ => (index - self.top) * row_height,
         };
         let height = ((shown - 1) * row_height + 3).max(code.len());
-        let columns = widest(&rows).max(columns.min(self.full_width(columns)));
+        let columns = max_width(&rows).max(columns.min(self.full_width(columns)));
         let mut lines = Vec::new();
         for line in 0..height {
             let figure = (line + 1).checked_sub(head).and_then(|part| figure.get(part));
@@ -71,7 +71,7 @@ impl<'a> Renderer<'a> {
             lines.push(line.trim_end().into());
         }
         lines.push(self.caption(playback, code.is_empty()));
-        lines.push(Tone::Faint.on(keys.unwrap_or_default()));
+        lines.push(Style::Dim.paint(keys.unwrap_or_default()));
         lines
     }
 
@@ -86,12 +86,12 @@ impl<'a> Renderer<'a> {
     }
 
     fn code_lines(&self, playback: &Playback) -> Vec<String> {
-        let columns = widest(&self.code);
+        let columns = max_width(&self.code);
         let line = |(index, text): (usize, &String)| {
             let is_current = index == Self::current_code_line(playback);
             let (pointer, style) =
-                if is_current { ('▶', Tone::Highlight) } else { (' ', Tone::Faint) };
-            format!("{pointer} {}", style.on(pad(text, columns)))
+                if is_current { ('▶', Style::Highlight) } else { (' ', Style::Dim) };
+            format!("{pointer} {}", style.paint(pad(text, columns)))
         };
         self.code.iter().enumerate().map(line).collect()
     }
@@ -100,7 +100,7 @@ impl<'a> Renderer<'a> {
     fn widths(&self, columns: usize) -> [usize; 3] {
         let digits = self.sort.rows.len().to_string().len();
         let room = columns.saturating_sub(digits + 7);
-        let label = widest(self.sort.rows.iter().map(|row| &row.label)).min(room * 2 / 3).max(1);
+        let label = max_width(self.sort.rows.iter().map(|row| &row.label)).min(room * 2 / 3).max(1);
         [digits, label, room.saturating_sub(label).clamp(1, MAX_BAR_WIDTH)]
     }
 
@@ -114,19 +114,19 @@ impl<'a> Renderer<'a> {
             let (item, [empty, full]) = (&self.sort.rows[playback.order[row]], self.scale);
             let length = ((item.value - empty) / (full - empty) * cells as f64).round() as usize;
             let (tick, style, cell) = match is_in_order(row) {
-                true => (Tone::Good.on("✓"), Tone::Good, "█"),
-                false => (" ".into(), Tone::Plain, "░"),
+                true => (Style::Good.paint("✓"), Style::Good, "█"),
+                false => (" ".into(), Style::Plain, "░"),
             };
             let (style, mark) = match (playback.stage, playback.position().checked_sub(row)) {
-                (Stage::Compare, Some(1)) => (Tone::Warning, "┐"),
-                (Stage::Compare, Some(0)) => (Tone::Warning, "┘"),
-                (Stage::Swap, Some(1)) => (Tone::Warning, "▲"),
-                (Stage::Swap, Some(0)) => (Tone::Warning, "▼"),
+                (Stage::Compare, Some(1)) => (Style::Warning, "┐"),
+                (Stage::Compare, Some(0)) => (Style::Warning, "┘"),
+                (Stage::Swap, Some(1)) => (Style::Warning, "▲"),
+                (Stage::Swap, Some(0)) => (Style::Warning, "▼"),
                 _ => (style, " "),
             };
-            let bar = style.on(pad(&cell.repeat(length.clamp(1, cells)), cells));
+            let bar = style.paint(pad(&cell.repeat(length.clamp(1, cells)), cells));
             let label = fit(&item.label, labels);
-            format!("{tick} {:>digits$}. {label} {bar} {}", row + 1, style.on(mark))
+            format!("{tick} {:>digits$}. {label} {bar} {}", row + 1, style.paint(mark))
         };
         (self.top..self.top + shown).map(row).collect()
     }
@@ -146,13 +146,13 @@ impl<'a> Renderer<'a> {
         let text = if shows_code {
             format!("▶ {}", self.code[Self::current_code_line(playback)].trim())
         } else {
-            say!(messages, id, upper = upper, lower = lower)
+            tr!(messages, id, upper = upper, lower = lower)
         };
         let (comparisons, swaps) = (playback.comparisons(), playback.swaps);
-        let counts = say!(messages, "sort-counts", comparisons = comparisons, swaps = swaps);
+        let counts = tr!(messages, "sort-counts", comparisons = comparisons, swaps = swaps);
         match playback.stage {
             Stage::Done => format!("  {text}"),
-            _ => format!("  {}  {text}", Tone::Faint.on(counts)),
+            _ => format!("  {}  {text}", Style::Dim.paint(counts)),
         }
     }
 }

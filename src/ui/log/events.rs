@@ -8,10 +8,10 @@ use crate::event::*;
 use crate::terms::*;
 use crate::ui::effects;
 use crate::ui::localizer::Localizer;
-use crate::ui::messages::say;
+use crate::ui::messages::tr;
 use crate::ui::report::figures::count;
-use crate::ui::standings::{self, HealthBar, health_figure};
-use crate::ui::text::{Tone, pad, width};
+use crate::ui::standings::{self, HealthBar, health_text};
+use crate::ui::text::{Style, pad, width};
 
 /// The column in which health bars line up.
 const BAR_COLUMN: usize = 46;
@@ -96,7 +96,7 @@ impl<'a> EventFormatter<'a> {
 
     fn heading(&mut self, text: String) {
         self.line(String::new());
-        self.line(Tone::Strong.on(text));
+        self.line(Style::Bold.paint(text));
     }
 
     /// Skips a repeated line. The parts of a named effect expire together, and read the same.
@@ -116,11 +116,11 @@ impl<'a> EventFormatter<'a> {
         let localizer = self.localizer;
         let own = if answer.subject == answer.actor { "yes" } else { "no" };
         let trigger = format!("trigger-{}", word(answer.trigger));
-        let what = say!(localizer, &trigger, who = localizer.who(answer.subject), own = own);
+        let what = tr!(localizer, &trigger, who = localizer.forms(answer.subject), own = own);
         let names =
-            actions.iter().map(|action| Tone::Strong.on(localizer.action(answer.actor, *action)));
+            actions.iter().map(|action| Style::Bold.paint(localizer.action(answer.actor, *action)));
         let action = Vec::from_iter(names).join(" / ");
-        say!(localizer, id, who = localizer.who(answer.actor), what = what, action = action)
+        tr!(localizer, id, who = localizer.forms(answer.actor), what = what, action = action)
     }
 
     /// Lists an available triggered action. Those of one combatant for one trigger share a line.
@@ -132,7 +132,7 @@ impl<'a> EventFormatter<'a> {
         let earlier = self.last_offer.take().filter(is_same_trigger).map(|offer| offer.1);
         self.lines.truncate(self.lines.len() - usize::from(earlier.is_some()));
         let actions = [earlier.unwrap_or_default(), vec![answer.action]].concat();
-        self.indented(Tone::Warning.on(self.format_triggered("may-answer", answer, &actions)));
+        self.indented(Style::Warning.paint(self.format_triggered("may-answer", answer, &actions)));
         self.last_offer = Some((answer, actions, self.lines.len()));
     }
 
@@ -148,7 +148,7 @@ impl<'a> EventFormatter<'a> {
         let (localizer, target) = (self.localizer, self.state.combatant(target));
         let (column, health) = match self.health_bar {
             Some(bar) => (BAR_COLUMN, bar.format(localizer, health, target).trim_end().into()),
-            None => (FIGURE_COLUMN, Tone::Faint.on(health_figure(localizer, health, target))),
+            None => (FIGURE_COLUMN, Style::Dim.paint(health_text(localizer, health, target))),
         };
         let sentence = pad(&sentence, column.saturating_sub(self.depth * INDENT));
         self.indented(format!("{sentence} {health}"));
@@ -157,14 +157,14 @@ impl<'a> EventFormatter<'a> {
     pub fn add(&mut self, event: &Event) {
         let localizer = self.localizer;
         let compiled = &localizer.fight.compiled;
-        let who = |id| localizer.who(id);
+        let who = |id| localizer.forms(id);
         let about = |id: &str, combatant| localizer.about(id, combatant);
         let about_action = |id: &str, actor, action| {
-            let action = Tone::Strong.on(localizer.action(actor, action));
-            say!(localizer, id, who = who(actor), action = action)
+            let action = Style::Bold.paint(localizer.action(actor, action));
+            tr!(localizer, id, who = who(actor), action = action)
         };
         let about_effect = |id: &str, target, effect: &Effect| {
-            say!(localizer, id, who = who(target), effect = effects::effect_name(localizer, effect))
+            tr!(localizer, id, who = who(target), effect = effects::effect_name(localizer, effect))
         };
         if matches!(
             event,
@@ -176,15 +176,15 @@ impl<'a> EventFormatter<'a> {
             Event::Reminder(PendingRoll::Trigger(activation)) => self.offer(activation),
             Event::Reminder(PendingRoll::Concentration { holder, difficulty }) => {
                 let (who, stat, dc) = (who(holder), localizer.stat(difficulty.stat), difficulty.dc);
-                let text = say!(localizer, "remind-concentration", who = who, stat = stat, dc = dc);
-                self.indented(Tone::Warning.on(text));
+                let text = tr!(localizer, "remind-concentration", who = who, stat = stat, dc = dc);
+                self.indented(Style::Warning.paint(text));
             }
             Event::Order(_)
             | Event::Sort { .. }
             | Event::Reminder(_)
             | Event::Refill { .. }
             | Event::End(_) => {}
-            Event::Rest(rest) => self.heading(say!(localizer, &format!("{}-rest", word(rest)))),
+            Event::Rest(rest) => self.heading(tr!(localizer, &format!("{}-rest", word(rest)))),
             Event::Fight => {
                 standings::fight_heading(localizer).into_iter().for_each(|text| self.heading(text))
             }
@@ -193,7 +193,7 @@ impl<'a> EventFormatter<'a> {
                 if self.open_line.as_ref().is_none_or(|open| open.head != head) {
                     self.begin(head, false);
                 }
-                let name = localizer.word(&compiled.template(actor).resources[resource].name);
+                let name = localizer.translate(&compiled.template(actor).resources[resource].name);
                 self.clause(format!("{name} {to}"));
             }
             Event::Triggered(activation) if activation.trigger.is_rest() => {
@@ -208,20 +208,20 @@ impl<'a> EventFormatter<'a> {
                 self.close();
                 self.depth = self.depth.saturating_sub(1);
             }
-            Event::Cancel { succeeds: false, .. } => self.clause(say!(localizer, "cancel-fails")),
+            Event::Cancel { succeeds: false, .. } => self.clause(tr!(localizer, "cancel-fails")),
             Event::Cancel { activation, .. } => {
-                self.clause(say!(localizer, &format!("cancels-{}", word(activation.trigger))))
+                self.clause(tr!(localizer, &format!("cancels-{}", word(activation.trigger))))
             }
             Event::Prevented { amount, left, .. } => {
-                self.clause(say!(localizer, "prevents", amount = amount, left = left))
+                self.clause(tr!(localizer, "prevents", amount = amount, left = left))
             }
             Event::TriggerLimit(limit) => {
                 let id = format!("limit-{}", word(limit));
                 let count = count(&localizer, MAX_ACTIVATIONS.into());
-                let text = say!(localizer, &id, depth = MAX_TRIGGER_DEPTH, count = count);
-                self.indented(Tone::Warning.on(text));
+                let text = tr!(localizer, &id, depth = MAX_TRIGGER_DEPTH, count = count);
+                self.indented(Style::Warning.paint(text));
             }
-            Event::Joins { target } => self.line(Tone::Strong.on(about("joins", target))),
+            Event::Joins { target } => self.line(Style::Bold.paint(about("joins", target))),
             Event::Leaves { target } => self.line(about("leaves", target)),
             Event::FormulaValues(ref numbers) => self.formula_values.clone_from(numbers),
             Event::Concentration { target, stat, roll, saved } => {
@@ -229,23 +229,23 @@ impl<'a> EventFormatter<'a> {
                 self.clause(rolls::format_save(localizer, stat, roll, saved));
             }
             Event::Round(round) if self.health_bar.is_none() => {
-                self.line(Tone::Faint.on(say!(localizer, "round", round = round)))
+                self.line(Style::Dim.paint(tr!(localizer, "round", round = round)))
             }
             Event::Turn { actor: Some(actor), reason: why, .. } if self.health_bar.is_none() => {
                 self.close();
                 // A refereed turn often has no other events, so mark where it starts.
                 if compiled.refereed {
-                    self.line(Tone::Faint.on(format!("─ {}", about("turn-of", actor.id))));
+                    self.line(Style::Dim.paint(format!("─ {}", about("turn-of", actor.id))));
                 }
                 self.turn_reason(actor.id, why);
             }
-            Event::Reroll(_) => self.line(say!(localizer, "reroll")),
+            Event::Reroll(_) => self.line(tr!(localizer, "reroll")),
             Event::DeclarationFailed { actor, action } => {
                 let action = localizer.action(actor, action);
-                self.line(say!(localizer, "thwarted", who = who(actor), action = action));
+                self.line(tr!(localizer, "thwarted", who = who(actor), action = action));
             }
             Event::Round(round) => {
-                self.heading(say!(localizer, "round", round = round));
+                self.heading(tr!(localizer, "round", round = round));
                 self.after_round_heading = true;
             }
             Event::Turn { turn, actor, reason: why } => {
@@ -254,7 +254,7 @@ impl<'a> EventFormatter<'a> {
             }
             Event::Skip { actor, reason: SkipReason::Stunned(Some(name)) } => {
                 let what = effects::name(localizer, EffectType::Stun, Some(name));
-                self.line(say!(localizer, "skip-held", who = who(actor), what = what));
+                self.line(tr!(localizer, "skip-held", who = who(actor), what = what));
             }
             Event::Skip { actor, reason } if compiled.scheme.gives_own_turns() => {
                 self.line(about(&format!("skip-{}", word(reason)), actor))
@@ -263,7 +263,7 @@ impl<'a> EventFormatter<'a> {
             Event::Recharge { actor, action, roll, needs } => {
                 let id = if roll >= needs { "recharged" } else { "not-recharged" };
                 let action = localizer.action(actor, action);
-                self.line(say!(localizer, id, action = action, roll = roll, needs = needs));
+                self.line(tr!(localizer, id, action = action, roll = roll, needs = needs));
             }
             Event::Wait { actor } => self.line(about("waits", actor)),
             Event::Action { actor, action } => {
@@ -276,12 +276,12 @@ impl<'a> EventFormatter<'a> {
                 if compiled.template(actor).refill.contains(&(stat, Formula::Number(1))) => {}
             Event::StatChange { stat, change, left, .. } => {
                 let (stat, change) = (localizer.stat(stat), format!("{change:+}"));
-                self.clause(say!(localizer, "pool", stat = stat, change = change, left = left));
+                self.clause(tr!(localizer, "pool", stat = stat, change = change, left = left));
             }
             Event::Area { centre, radius, ref inside } => {
                 let (who, names) = (who(centre), localizer.names(inside));
                 let radius = radius.units().to_string();
-                self.indented(say!(localizer, "area", who = who, radius = radius, names = names));
+                self.indented(tr!(localizer, "area", who = who, radius = radius, names = names));
             }
             Event::Strike { actor, action, strike, target, roll, hit } => {
                 self.strike(actor, action, strike, target, roll, hit)
@@ -292,7 +292,7 @@ impl<'a> EventFormatter<'a> {
             }
             Event::Rider { name: None, .. } => {}
             Event::Rider { name: Some(name), .. } => {
-                self.clause(Tone::Strong.on(localizer.quote(name)));
+                self.clause(Style::Bold.paint(localizer.text(name)));
                 self.continues_clause = true;
             }
             Event::DamageRoll(roll) => {
@@ -307,27 +307,27 @@ impl<'a> EventFormatter<'a> {
                 }
             }
             Event::Damage { cause, target, amount, absorbed, health, .. } => {
-                let mut sentence = say!(localizer, "damage", who = who(target), amount = amount)
+                let mut sentence = tr!(localizer, "damage", who = who(target), amount = amount)
                     + &self.cause(cause);
                 if absorbed > 0 {
-                    sentence += &format!(", {}", say!(localizer, "absorbed", amount = absorbed));
+                    sentence += &format!(", {}", tr!(localizer, "absorbed", amount = absorbed));
                 }
                 self.with_health(sentence, target, health);
             }
             Event::Heal { target, amount, health, .. }
                 if amount == health && compiled.template(target).health_unknown => {}
             Event::Heal { cause, target, amount, health } => {
-                let sentence = say!(localizer, "heal", who = who(target), amount = amount);
+                let sentence = tr!(localizer, "heal", who = who(target), amount = amount);
                 self.with_health(sentence + &self.cause(cause), target, health);
             }
-            Event::Down { target } => self.indented(Tone::Bad.on(about("down", target))),
+            Event::Down { target } => self.indented(Style::Bad.paint(about("down", target))),
             Event::DeathSave { target, natural, successes, failures } => {
                 let (id, roll) = match natural {
                     None => ("death-save-struck", 0),
                     Some(20) => ("death-save-twenty", 20),
                     Some(natural) => ("death-save", natural),
                 };
-                self.indented(say!(
+                self.indented(tr!(
                     localizer,
                     id,
                     who = who(target),
@@ -337,8 +337,10 @@ impl<'a> EventFormatter<'a> {
                 ));
             }
             Event::Stable { target } => self.indented(about("stable", target)),
-            Event::Death { target } => self.indented(Tone::Bad.on(about("death", target))),
-            Event::Revive { target, .. } => self.indented(Tone::Good.on(about("revive", target))),
+            Event::Death { target } => self.indented(Style::Bad.paint(about("death", target))),
+            Event::Revive { target, .. } => {
+                self.indented(Style::Good.paint(about("revive", target)))
+            }
             Event::Effect { target, effect }
                 if self.current_condition == Some((target, effect.name)) => {}
             Event::Effect { target, effect } => self.effect(target, &effect),
@@ -346,7 +348,7 @@ impl<'a> EventFormatter<'a> {
                 let (who, percent) = (who(target), percent.to_string());
                 let effect = effects::name(localizer, kind, name);
                 let text =
-                    say!(localizer, "effect-fails", effect = effect, who = who, percent = percent);
+                    tr!(localizer, "effect-fails", effect = effect, who = who, percent = percent);
                 self.indented(text);
             }
             Event::SaveAgain { target, effect, roll, saved } => {
@@ -358,20 +360,20 @@ impl<'a> EventFormatter<'a> {
                 self.line_once(about_effect("expired", target, &effect))
             }
             Event::Initiative { target, from, to } => {
-                self.line(say!(localizer, "initiative", who = who(target), from = from, to = to))
+                self.line(tr!(localizer, "initiative", who = who(target), from = from, to = to))
             }
             Event::Rejected { target, kind, name, reason } => {
                 let effect = match kind {
                     Some(kind) => effects::name(localizer, kind, name),
-                    None => say!(localizer, "healing"),
+                    None => tr!(localizer, "healing"),
                 };
                 let (who, reason) = (who(target), word(reason));
-                let text = say!(localizer, "rejected", effect = effect, who = who, reason = reason);
-                self.line(Tone::Warning.on(text));
+                let text = tr!(localizer, "rejected", effect = effect, who = who, reason = reason);
+                self.line(Style::Warning.paint(text));
             }
             Event::Element { target, element } => {
-                let element = localizer.word(word(element));
-                self.indented(say!(localizer, "element", who = who(target), element = element));
+                let element = localizer.translate(word(element));
+                self.indented(tr!(localizer, "element", who = who(target), element = element));
             }
             Event::Reaction { target, reaction } => self.reaction(target, reaction),
         }
@@ -381,19 +383,19 @@ impl<'a> EventFormatter<'a> {
         let (localizer, part) = (self.localizer, effect.part);
         self.current_condition = effect.flags.is_condition.then_some((target, effect.name));
         let name = effects::name_for_amount(localizer, part.kind, effect.name, part.amount);
-        let line = say!(localizer, "effect", effect = name, who = localizer.who(target));
+        let line = tr!(localizer, "effect", effect = name, who = localizer.forms(target));
         self.line(line + &effects::details(localizer, effect));
         if let Some(turns) = effects::turns_stunned(effect) {
-            self.line(say!(localizer, "stunned-for", who = localizer.who(target), turns = turns));
+            self.line(tr!(localizer, "stunned-for", who = localizer.forms(target), turns = turns));
         }
     }
 
     fn reaction(&mut self, target: CombatantId, reaction: Reaction) {
-        let (localizer, who) = (self.localizer, self.localizer.who(target));
-        let [first, other] = reaction.elements().map(|element| localizer.word(word(element)));
-        let name = Tone::Strong.on(localizer.word(&format!("{reaction:?}")));
+        let (localizer, who) = (self.localizer, self.localizer.forms(target));
+        let [first, other] = reaction.elements().map(|element| localizer.translate(word(element)));
+        let name = Style::Bold.paint(localizer.translate(&format!("{reaction:?}")));
         let text =
-            say!(localizer, "reaction", who = who, one = first, other = other, reaction = name);
+            tr!(localizer, "reaction", who = who, one = first, other = other, reaction = name);
         self.begin(format!("  {text}"), true);
     }
 
@@ -402,24 +404,24 @@ impl<'a> EventFormatter<'a> {
         if !std::mem::take(&mut self.after_round_heading) {
             self.line(String::new());
         }
-        self.line(Tone::Strong.on(say!(localizer, "turn", turn = turn)));
+        self.line(Style::Bold.paint(tr!(localizer, "turn", turn = turn)));
         self.line(match actor {
             Some(OrderRow { id, initiative, .. }) => {
-                say!(localizer, "acting", who = localizer.who(id), initiative = initiative)
+                tr!(localizer, "acting", who = localizer.forms(id), initiative = initiative)
             }
-            None => say!(localizer, "all-stunned"),
+            None => tr!(localizer, "all-stunned"),
         });
     }
 
     fn turn_reason(&mut self, actor: CombatantId, reason: TurnReason) {
-        let (localizer, who) = (self.localizer, self.localizer.who(actor));
+        let (localizer, who) = (self.localizer, self.localizer.forms(actor));
         match reason {
             TurnReason::Own { priority: 0 } => {}
             TurnReason::Own { priority } => {
                 let priority = format!("{priority:+}");
-                self.line(say!(localizer, "by-priority", who = who, priority = priority));
+                self.line(tr!(localizer, "by-priority", who = who, priority = priority));
             }
-            TurnReason::Extra => self.line(say!(localizer, "extra-turn", who = who)),
+            TurnReason::Extra => self.line(tr!(localizer, "extra-turn", who = who)),
         }
     }
 
@@ -440,15 +442,15 @@ impl<'a> EventFormatter<'a> {
         let localizer = self.localizer;
         let action = localizer.fight.compiled.action(actor, action);
         let name = action.strikes[strike].name.as_ref();
-        let name = name.map(|name| localizer.word(name) + " ").unwrap_or_default();
+        let name = name.map(|name| localizer.translate(name) + " ").unwrap_or_default();
         let target_text = format!("{name}→ {}", localizer.name(target));
         let alone = matches!(action.scope, TargetScope::One)
             && action.strikes.len() == 1
             && action.strikes[0].attacks == Formula::Number(1);
         match &mut self.open_line {
             _ if action.is_basic => {
-                let (actor, who) = (localizer.name(actor), localizer.who(target));
-                self.begin(say!(localizer, "attacks", actor = actor, who = who), true);
+                let (actor, who) = (localizer.name(actor), localizer.forms(target));
+                self.begin(tr!(localizer, "attacks", actor = actor, who = who), true);
             }
             Some(_) if alone && target == actor => {}
             Some(open) if alone && width(&open.head) < BAR_COLUMN => {
@@ -457,21 +459,21 @@ impl<'a> EventFormatter<'a> {
             _ => self.begin(format!("  {target_text}"), false),
         }
         let result = match hit {
-            HitResult::Miss => say!(localizer, "miss"),
-            HitResult::Normal => say!(localizer, "hit"),
+            HitResult::Miss => tr!(localizer, "miss"),
+            HitResult::Normal => tr!(localizer, "hit"),
             HitResult::CriticalDice | HitResult::CriticalMultiplier(_) => {
-                Tone::Strong.on(say!(localizer, "critical"))
+                Style::Bold.paint(tr!(localizer, "critical"))
             }
         };
         let roll = match roll {
             HitRoll::Sure if hit == HitResult::Normal => return,
             HitRoll::Sure => return self.clause(result),
             HitRoll::Percent(percent) => {
-                say!(localizer, "percent-to-hit", percent = percent.to_string())
+                tr!(localizer, "percent-to-hit", percent = percent.to_string())
             }
             HitRoll::D20(roll @ D20Roll { natural: natural @ (1 | 20), .. }) => {
                 let dice = rolls::format_die(localizer, roll);
-                say!(localizer, "natural", dice = dice, natural = natural)
+                tr!(localizer, "natural", dice = dice, natural = natural)
             }
             HitRoll::D20(roll) => rolls::format_d20(localizer, roll),
         };

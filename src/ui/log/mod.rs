@@ -7,9 +7,9 @@ mod tests;
 
 use super::animation::Row;
 use super::localizer::Localizer;
-use super::messages::say;
+use super::messages::tr;
 use super::standings::{self, HealthBar};
-use super::text::{Tone, clip};
+use super::text::{Style, truncate};
 use crate::battle::State;
 use crate::event::{Event, SortStep};
 use crate::terms::CombatantId;
@@ -37,9 +37,9 @@ impl Log {
 
     /// The opening lines for a battle that was loaded.
     pub fn format_loaded(&mut self, localizer: Localizer, state: &State) -> Vec<String> {
-        let loaded = say!(localizer, "battle-loaded", turn = state.turn);
+        let loaded = tr!(localizer, "battle-loaded", turn = state.turn);
         let headings = standings::fight_heading(localizer).into_iter().chain([loaded]);
-        let mut lines: Vec<_> = headings.map(|text| Tone::Strong.on(text)).collect();
+        let mut lines: Vec<_> = headings.map(|text| Style::Bold.paint(text)).collect();
         lines.extend(self.format_order(localizer, state));
         lines.extend(self.format_upcoming(localizer, state));
         lines
@@ -47,7 +47,7 @@ impl Log {
 
     pub fn format_order(&mut self, localizer: Localizer, state: &State) -> Vec<String> {
         let mut lines =
-            vec![say!(localizer, if self.has_begun { "order-updated" } else { "order" })];
+            vec![tr!(localizer, if self.has_begun { "order-updated" } else { "order" })];
         self.has_begun = true;
         lines.extend(standings::order_table(localizer, state, &self.last_order, self.columns));
         self.last_order = state.order().list().into();
@@ -62,7 +62,7 @@ impl Log {
             localizer.fight.compiled.scheme == Scheme::Timeline || state.ids().any(has_priority);
         let line = (is_needed && state.open.is_none())
             .then(|| standings::upcoming(localizer, state, TURNS_AHEAD, None));
-        line.flatten().map(|line| clip(&line, self.columns))
+        line.flatten().map(|line| truncate(&line, self.columns))
     }
 
     /// `state` is the state after the events.
@@ -78,15 +78,18 @@ impl Log {
         if events.contains(&Event::Fight) {
             *self = Self::new(self.columns);
         } else if !self.has_begun {
-            entries.push(LogEntry::Line(Tone::Strong.on(say!(localizer, "battle-begins"))));
+            entries.push(LogEntry::Line(Style::Bold.paint(tr!(localizer, "battle-begins"))));
         }
         for event in events {
             formatter.add(event);
             if let Event::Sort { before, steps } = event {
                 entries.extend(formatter.take_lines().into_iter().map(LogEntry::Line));
                 let rows = before.iter().map(|place| {
-                    let label =
-                        format!("{} ({})", clip(&localizer.name(place.id), 24), place.initiative);
+                    let label = format!(
+                        "{} ({})",
+                        truncate(&localizer.name(place.id), 24),
+                        place.initiative
+                    );
                     Row { label, value: place.initiative.into() }
                 });
                 entries.push(LogEntry::Sort { rows: rows.collect(), steps });

@@ -9,13 +9,13 @@ use crate::dice::{Dice, Keep, Percent};
 use crate::event::{D20Roll, DamageRoll, HitResult};
 use crate::terms::{DamageType, StatId, TextId};
 use crate::ui::localizer::Localizer;
-use crate::ui::messages::say;
+use crate::ui::messages::tr;
 
 pub fn format_die(localizer: Localizer, roll: D20Roll) -> String {
     match roll.dice.keep {
         Keep::All => "d20".into(),
-        Keep::Highest(_) => say!(localizer, "d20-better"),
-        Keep::Lowest(_) => say!(localizer, "d20-worse"),
+        Keep::Highest(_) => tr!(localizer, "d20-better"),
+        Keep::Lowest(_) => tr!(localizer, "d20-worse"),
     }
 }
 
@@ -23,7 +23,7 @@ pub fn format_d20(localizer: Localizer, roll: D20Roll) -> String {
     let D20Roll { natural, bonus, against, .. } = roll;
     let (die, sign) = (format_die(localizer, roll), if bonus < 0 { '-' } else { '+' });
     let sum = format!("{die} {natural} {sign} {} = {}", bonus.unsigned_abs(), roll.total());
-    say!(localizer, "test", sum = sum, against = against)
+    tr!(localizer, "test", sum = sum, against = against)
 }
 
 pub fn format_save(
@@ -32,9 +32,9 @@ pub fn format_save(
     roll: Option<D20Roll>,
     saved: bool,
 ) -> String {
-    let result = say!(localizer, if saved { "save-made" } else { "save-failed" });
+    let result = tr!(localizer, if saved { "save-made" } else { "save-failed" });
     let roll =
-        roll.map_or_else(|| say!(localizer, "save-unrolled"), |roll| format_d20(localizer, roll));
+        roll.map_or_else(|| tr!(localizer, "save-unrolled"), |roll| format_d20(localizer, roll));
     format!("{} {roll}: {result}", localizer.stat(stat))
 }
 
@@ -42,13 +42,13 @@ pub fn format_save(
 /// or reads the target, is shown as arithmetic: "32 − 8 + 4".
 pub fn format_formula(localizer: Localizer, text: TextId, numbers: &[i64]) -> String {
     let Some(formula) = localizer.fight.compiled.logged_formulas.get(&text) else {
-        return localizer.quote(text);
+        return localizer.text(text);
     };
     let reads_target =
         formula.names().iter().any(|var| matches!(var, Variable::Attribute(Role::Target, _)));
     let dice = Some(substitute(formula, &mut numbers.iter().copied()))
         .filter(|dice| dice.has_dice() && !reads_target);
-    dice.and_then(|dice| plainly(&dice))
+    dice.and_then(|dice| format_dice(&dice))
         .unwrap_or_else(|| Arithmetic::evaluate(formula, &mut numbers.iter().copied()).into_text())
 }
 
@@ -79,19 +79,19 @@ fn substitute(formula: &Formula, numbers: &mut impl Iterator<Item = i64>) -> For
 }
 
 /// Formats sums and products of dice and numbers. `None` for anything else.
-pub fn plainly(formula: &Formula) -> Option<String> {
+pub fn format_dice(formula: &Formula) -> Option<String> {
     Some(match formula {
         Number(number) => number.to_string(),
         Formula::Roll(dice, _, 0) => dice.to_string(),
         Formula::Roll(dice, _, bonus) => format!("{dice}{bonus:+}"),
         Formula::Chain(first, rest) => {
-            rest.iter().try_fold(plainly(first)?, |text, step| match step {
+            rest.iter().try_fold(format_dice(first)?, |text, step| match step {
                 (Add, Number(0)) => Some(text),
-                (Add, next) => Some(format!("{text}+{}", plainly(next)?)),
+                (Add, next) => Some(format!("{text}+{}", format_dice(next)?)),
                 (Multiply, next @ (Number(_) | Formula::Roll(_, _, 0)))
                     if rest.len() == 1 && !text.contains('+') =>
                 {
-                    Some(format!("{text}×{}", plainly(next)?))
+                    Some(format!("{text}×{}", format_dice(next)?))
                 }
                 _ => None,
             })?
@@ -108,7 +108,7 @@ pub fn format_damage(localizer: Localizer, part: DamageRoll, numbers: &[i64]) ->
     let mut clause = match (is_plain, hit) {
         (true, _) => formula,
         (false, HitResult::CriticalDice) => {
-            say!(localizer, "dice-twice", formula = formula, rolled = rolled)
+            tr!(localizer, "dice-twice", formula = formula, rolled = rolled)
         }
         (false, _) => format!("{formula} = {rolled}"),
     };
@@ -117,20 +117,20 @@ pub fn format_damage(localizer: Localizer, part: DamageRoll, numbers: &[i64]) ->
     }
     let share = |percent, standard, id| match percent {
         _ if percent == Percent::ZERO || defense.immune => None,
-        _ if percent == standard => Some(say!(localizer, id)),
-        _ => Some(format!("{} {percent}%", say!(localizer, id))),
+        _ if percent == standard => Some(tr!(localizer, id)),
+        _ => Some(format!("{} {percent}%", tr!(localizer, id))),
     };
     let steps = [
         (bonus != 0).then(|| format!("{bonus:+}")),
         match hit {
-            HitResult::CriticalMultiplier(Percent::DOUBLE) => Some(say!(localizer, "doubled")),
+            HitResult::CriticalMultiplier(Percent::DOUBLE) => Some(tr!(localizer, "doubled")),
             HitResult::CriticalMultiplier(share) => {
                 Some(format!("×{}", f64::from(share.0) / f64::from(Percent::HUNDRED.0)))
             }
             _ => None,
         },
-        halved.then(|| say!(localizer, "halved")),
-        defense.immune.then(|| say!(localizer, "immune")),
+        halved.then(|| tr!(localizer, "halved")),
+        defense.immune.then(|| tr!(localizer, "immune")),
         share(defense.resists, Percent::HALF, "resisted"),
         share(defense.vulnerable, Percent::HUNDRED, "vulnerable"),
     ];

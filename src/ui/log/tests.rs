@@ -4,12 +4,17 @@ use super::*;
 use crate::battle::Battle;
 use crate::dice::ScriptedRolls;
 use crate::files::built_in;
-use crate::scenario::Fight;
+use crate::scenario::PreparedFight;
 use crate::testing::{roster, scenario, sketch};
 use crate::ui::messages::{Language, Messages};
-use crate::ui::text::plain;
+use crate::ui::text::strip_styles;
 
-fn log_lines(fight: &Fight, language: Language, turns: usize, rolls: &[i64]) -> Vec<String> {
+fn log_lines(
+    fight: &PreparedFight,
+    language: Language,
+    turns: usize,
+    rolls: &[i64],
+) -> Vec<String> {
     let (messages, mut log, mut lines) = (Messages::new(language), Log::new(80), Vec::new());
     let mut battle = Battle::start(&fight.compiled, ScriptedRolls::new(rolls), Vec::new());
     for turn in 0..=turns {
@@ -21,7 +26,7 @@ fn log_lines(fight: &Fight, language: Language, turns: usize, rolls: &[i64]) -> 
             log.format_events(Localizer { messages: &messages, fight }, &battle.state, &events)
         {
             if let LogEntry::Line(line) = entry {
-                lines.push(plain(&line));
+                lines.push(strip_styles(&line));
             }
         }
     }
@@ -44,7 +49,7 @@ fn assert_contains_in_order(log: &[String], expected: &str) {
 /// Haste +15 on the Paladin, Slow -20 on the Goblin, Stun on the Paladin; then no more effects.
 const SAMPLE_ROLLS: &[i64] = &[1, 0, 3, 6, 1, 1, 0, 11, 1, 2, 3, 99, 99, 99];
 
-fn sample(with_forms: bool) -> Fight {
+fn sample(with_forms: bool) -> PreparedFight {
     let rows = [
         "Goblin monsters initiative = 80",
         "Mage party initiative = 115",
@@ -56,7 +61,7 @@ fn sample(with_forms: bool) -> Fight {
     if with_forms {
         sample.names = scenario(built_in::find("classic").unwrap()).names;
     }
-    Fight::compile(sample).unwrap()
+    PreparedFight::compile(sample).unwrap()
 }
 
 #[test]

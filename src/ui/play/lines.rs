@@ -4,21 +4,21 @@ use anyhow::Result;
 
 use super::protocol::{self, PlayJson};
 use super::turn_preview::TurnPreview;
-use super::{PlayState, odds, save_message, words};
-use crate::analysis::preview::Preview;
+use super::{PlayState, format, odds, save_message};
+use crate::analysis::strike_preview::StrikePreview;
 use crate::battle::state::OpenTurn;
 use crate::battle::{Pair, View};
 use crate::event::Event;
-use crate::files::save::{Keeper, Save};
+use crate::files::save::{Autosaver, Save};
 use crate::play::{Notice, Query, Reply, Verb, quoted};
 use crate::terms::{ActionId, CombatantId, word};
 use crate::ui::console::{BattleFormat, Console};
 use crate::ui::input::Input;
 use crate::ui::interrupt::Interruptible;
 use crate::ui::localizer::Localizer;
-use crate::ui::messages::say;
+use crate::ui::messages::tr;
 use crate::ui::output::warn;
-use crate::ui::text::{Tone, escape, plain};
+use crate::ui::text::{Style, escape, strip_styles};
 use crate::ui::{inspection, standings};
 
 /// At most this many targets are listed for each action.
@@ -26,13 +26,13 @@ const MAX_LISTED_TARGETS: usize = 8;
 
 struct LineMode<'a, 'b> {
     play: &'a mut PlayState<'b>,
-    autosaver: &'a mut Keeper,
+    autosaver: &'a mut Autosaver,
     console: Console,
     /// The turn for which the choices were last listed, so that they are not repeated.
     prompted_turn: Option<(u32, Option<OpenTurn>)>,
 }
 
-pub fn run(play: &mut PlayState, autosaver: &mut Keeper, mut console: Console) -> Result<()> {
+pub fn run(play: &mut PlayState, autosaver: &mut Autosaver, mut console: Console) -> Result<()> {
     console.release_keyboard();
     let input = Input::new();
     let prompt = if console.format == BattleFormat::Text { "> " } else { "" };
@@ -50,7 +50,7 @@ pub fn run(play: &mut PlayState, autosaver: &mut Keeper, mut console: Console) -
 
 /// A styled name, or the name in quotes if a command needs them.
 fn quoted_if_needed(name: String) -> String {
-    let bare = plain(&name);
+    let bare = strip_styles(&name);
     if quoted(&bare) == bare { name } else { quoted(&bare) }
 }
 
@@ -60,14 +60,14 @@ fn format_action(localizer: Localizer, view: View, actor: CombatantId, id: Actio
         view.legal_targets(actor, view.compiled.action(actor, id)).take(MAX_LISTED_TARGETS);
     let pairs: Vec<_> = targets.map(|combatant| Pair { actor, target: combatant.id }).collect();
     let details: Vec<_> =
-        pairs.iter().map(|pair| words::action_details(localizer, view, id, *pair)).collect();
+        pairs.iter().map(|pair| format::action_details(localizer, view, id, *pair)).collect();
     let shared = details.first().filter(|first| details.iter().all(|own| own == *first));
     let within = |open, text: &str, close| match text {
         "" => String::new(),
         _ => format!(" {open}{text}{close}"),
     };
     let targets = pairs.iter().zip(&details).map(|(pair, own)| {
-        let preview = words::preview(localizer, Preview::of(view, id, *pair));
+        let preview = format::preview(localizer, StrikePreview::new(view, id, *pair));
         let own = if shared.is_some() { "" } else { own };
         let name = quoted_if_needed(localizer.name(pair.target));
         name + &within('(', &preview, ')') + &within('[', own, ']')
@@ -87,13 +87,14 @@ impl LineMode<'_, '_> {
     }
 
     fn print_error(&mut self, code: &'static str, text: String, message: &str) -> Result<()> {
-        self.print(&[text], &PlayJson::Error { code, message: plain(message) })
+        self.print(&[text], &PlayJson::Error { code, message: strip_styles(message) })
     }
 
     fn print_opening(&mut self) -> Result<()> {
         let (localizer, game) = (self.play.localizer(), &self.play.game);
         self.console.reset_log();
-        self.console.remark(&[localizer.head(game.now().seed), say!(localizer, "lines-help")])?;
+        self.console
+            .print_text(&[localizer.header(game.now().seed), tr!(localizer, "lines-help")])?;
         let opening = game.last_move();
         if opening.events.iter().any(|event| matches!(event, Event::Order(_))) {
             return self.print_last_move();
@@ -106,25 +107,30 @@ impl LineMode<'_, '_> {
         let (localizer, game) = (self.play.localizer(), &self.play.game);
         let (report, now, console) = (game.last_move(), game.now(), &mut self.console);
         let print_notice = |console: &mut Console, notice: &Notice| match console.format {
-            BattleFormat::Text => console.out.lines(words::notice(localizer, &now.state, notice)),
+            BattleFormat::Text => console.out.lines(format::notice(localizer, &now.state, notice)),
             BattleFormat::Jsonl => console.out.json_line(&protocol::notice(now, notice)),
         };
         let (after, before): (Vec<_>, Vec<_>) =
             report.notice.iter().partition(|notice| notice.follows_events());
         before.into_iter().try_for_each(|notice| print_notice(console, notice))?;
-        console.tell(localizer, &now.state, &report.events)?;
+        console.print_events(localizer, &now.state, &report.events)?;
         after.into_iter().try_for_each(|notice| print_notice(console, notice))?;
         if now.state.outcome.is_some() {
-            console.remark(&standings::summary(localizer, &now.state, 0, console.out.columns))?;
+            console.print_text(&standings::summary(
+                localizer,
+                &now.state,
+                0,
+                console.out.columns,
+            ))?;
         }
         self.print_warnings()
     }
 
     fn print_warnings(&mut self) -> Result<()> {
         for warning in self.play.game.last_move().warnings.clone() {
-            let text = words::warning(self.play.localizer(), &self.play.game.control, &warning);
-            let json = PlayJson::Warning { code: word(&warning), message: plain(&text) };
-            self.print(&[words::alert(&text)], &json)?;
+            let text = format::warning(self.play.localizer(), &self.play.game.control, &warning);
+            let json = PlayJson::Warning { code: word(&warning), message: strip_styles(&text) };
+            self.print(&[format::alert(&text)], &json)?;
         }
         Ok(())
     }
@@ -153,10 +159,10 @@ impl LineMode<'_, '_> {
                 Some(_) => "lines-over",
                 None => "lines-setup",
             };
-            return self.console.out.line(&say!(localizer, id));
+            return self.console.out.line(&tr!(localizer, id));
         };
-        let mut lines = words::reminders(localizer, &self.play.game);
-        lines.push(Tone::Strong.on(words::turn_heading(localizer, open)));
+        let mut lines = format::reminders(localizer, &self.play.game);
+        lines.push(Style::Bold.paint(format::turn_heading(localizer, open)));
         let actions = view.legal_actions().filter(|_| !view.compiled.refereed);
         lines.extend(actions.map(|id| format_action(localizer, view, open.actor, id)));
         self.console.out.lines(lines)
@@ -165,7 +171,7 @@ impl LineMode<'_, '_> {
     /// Called before a move is printed, so that any move that was acknowledged survives a kill.
     fn autosave(&mut self) {
         if self.play.autosave {
-            let result = self.autosaver.keep(&Save::of_game(&self.play.game));
+            let result = self.autosaver.save(&Save::from_game(&self.play.game));
             if let (text, true) = save_message(self.play.messages, result) {
                 warn(self.play.messages, &text);
             }
@@ -178,8 +184,8 @@ impl LineMode<'_, '_> {
             Ok(Reply::Query(query)) => return self.handle_query(query),
             Ok(reply) => reply,
             Err(error) => {
-                let message = words::error(self.play.localizer(), &error);
-                self.print_error(word(&error), Tone::Bad.on(&message), &message)?;
+                let message = format::error(self.play.localizer(), &error);
+                self.print_error(word(&error), Style::Bad.paint(&message), &message)?;
                 return Ok(true);
             }
         };
@@ -189,16 +195,16 @@ impl LineMode<'_, '_> {
             Reply::Redone(command) => PlayJson::Redo { command },
             Reply::Moved | Reply::Query(_) => return self.print_last_move().map(|()| true),
         };
-        self.print(words::undo_or_redo(self.play.messages, &reply).as_slice(), &json)?;
+        self.print(format::undo_or_redo(self.play.messages, &reply).as_slice(), &json)?;
         self.print_state()?;
         Ok(true)
     }
 
     fn save(&mut self, path: Option<String>) -> Result<()> {
-        let save = Save::of_game(&self.play.game);
+        let save = Save::from_game(&self.play.game);
         let result = match path {
-            Some(path) => self.autosaver.keep_at(path.into(), &save),
-            None => self.autosaver.keep(&save),
+            Some(path) => self.autosaver.save_as(path.into(), &save),
+            None => self.autosaver.save(&save),
         };
         let has_failed = result.is_err();
         let (text, _) = save_message(self.play.messages, result);
@@ -218,7 +224,7 @@ impl LineMode<'_, '_> {
             Query::Show => self.print_state()?,
             Query::Inspect(ids) => {
                 for id in ids {
-                    let mut lines = vec![Tone::Strong.on(inspection::title(localizer, id))];
+                    let mut lines = vec![Style::Bold.paint(inspection::title(localizer, id))];
                     let details = inspection::lines(localizer, now.view(), id);
                     lines.extend(details.iter().map(|line| format!("  {line}")));
                     self.print(&lines, &protocol::sheet(now.view(), id, &details))?;
@@ -232,29 +238,29 @@ impl LineMode<'_, '_> {
                         self.print(&lines, &protocol::preview(&now, Some(&preview.foresight)))?;
                     }
                     None => {
-                        self.print(&[say!(messages, "track-none")], &protocol::preview(&now, None))?
+                        self.print(&[tr!(messages, "track-none")], &protocol::preview(&now, None))?
                     }
                 }
             }
             Query::Help => {
                 let commands = Verb::all().map(Verb::usage).collect();
-                self.print(&words::help(messages), &PlayJson::Help { commands })?;
+                self.print(&format::help(messages), &PlayJson::Help { commands })?;
             }
             Query::Restart => {
                 self.play.restart();
-                *self.autosaver = Keeper::new(None);
+                *self.autosaver = Autosaver::new(None);
                 self.prompted_turn = None;
                 self.print_opening()?;
             }
             Query::Save(path) => self.save(path)?,
             Query::Odds if let Some(chances) = odds::win_chances(&now, &Interruptible) => {
-                self.print(&[words::odds(localizer, &chances)], &protocol::odds(&now, &chances))?;
+                self.print(&[format::odds(localizer, &chances)], &protocol::odds(&now, &chances))?;
             }
             Query::Hint if let Some(advice) = odds::hint(&now, &Interruptible) => {
-                self.print(&[words::hint(localizer, &advice)], &protocol::hint(&now, &advice))?;
+                self.print(&[format::hint(localizer, &advice)], &protocol::hint(&now, &advice))?;
             }
             Query::Odds | Query::Hint => {
-                let text = say!(messages, odds::unavailable_reason(&now));
+                let text = tr!(messages, odds::unavailable_reason(&now));
                 self.print_error("no_odds", text.clone(), &text)?;
             }
         }

@@ -1,20 +1,20 @@
 //! The two front ends of `play`, full screen and line by line, and the state that they share.
 
+pub mod format;
 pub mod lines;
 mod odds;
 mod protocol;
 pub mod screen;
 mod turn_preview;
-pub mod words;
 
 use anyhow::{Result, bail};
 
 use crate::dice::Seed;
-use crate::files::save::{Keeper, Kept};
+use crate::files::save::{Autosaver, SaveOutcome};
 use crate::play::Game;
 use crate::ui::localizer::Localizer;
-use crate::ui::messages::{Messages, say};
-use crate::ui::text::as_argument;
+use crate::ui::messages::{Messages, tr};
+use crate::ui::text::shell_quote;
 
 /// A game with the settings that both front ends need.
 pub struct PlayState<'a> {
@@ -43,25 +43,27 @@ impl PlayState<'_> {
 }
 
 /// The message for the result of a save, and whether it is a warning.
-pub fn save_message(messages: &Messages, result: Result<Kept>) -> (String, bool) {
+pub fn save_message(messages: &Messages, result: Result<SaveOutcome>) -> (String, bool) {
     let shown = |path: std::path::PathBuf| path.display().to_string();
     match result {
-        Ok(Kept::There(path, None)) => (say!(messages, "saved", path = shown(path)), false),
-        Ok(Kept::There(_, Some(backup))) => (say!(messages, "backup", path = shown(backup)), true),
-        Ok(Kept::Elsewhere(path, error)) => {
-            let error = error.root_cause().to_string();
-            (say!(messages, "saved-elsewhere", path = shown(path), why = error), true)
+        Ok(SaveOutcome::InPlace(path, None)) => (tr!(messages, "saved", path = shown(path)), false),
+        Ok(SaveOutcome::InPlace(_, Some(backup))) => {
+            (tr!(messages, "backup", path = shown(backup)), true)
         }
-        Err(error) => (say!(messages, "not-saved", why = error.root_cause().to_string()), true),
+        Ok(SaveOutcome::Elsewhere(path, error)) => {
+            let error = error.root_cause().to_string();
+            (tr!(messages, "saved-elsewhere", path = shown(path), why = error), true)
+        }
+        Err(error) => (tr!(messages, "not-saved", why = error.root_cause().to_string()), true),
     }
 }
 
 /// The message on exit, which says how to resume the game. It is an error if the last move was not
 /// saved.
-pub fn exit_message(messages: &Messages, autosaver: &Keeper) -> Result<Option<String>> {
+pub fn exit_message(messages: &Messages, autosaver: &Autosaver) -> Result<Option<String>> {
     if let Some(error) = autosaver.failure() {
-        bail!(say!(messages, "left-unsaved", why = error));
+        bail!(tr!(messages, "left-unsaved", why = error));
     }
     let path = autosaver.path().filter(|path| path.exists()).map(|path| path.display().to_string());
-    Ok(path.map(|path| say!(messages, "saved-play-on", argument = as_argument(&path), path = path)))
+    Ok(path.map(|path| tr!(messages, "saved-play-on", argument = shell_quote(&path), path = path)))
 }

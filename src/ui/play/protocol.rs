@@ -3,21 +3,21 @@
 
 use serde::Serialize;
 
-use super::words;
+use super::format;
 use crate::analysis::advice::Advice;
 use crate::analysis::estimate::Estimate;
-use crate::analysis::foresight::{Certainty, Foresight, Outlook};
-use crate::analysis::preview::Preview;
+use crate::analysis::order_preview::{Certainty, OrderForecast, OrderPreview};
+use crate::analysis::strike_preview::StrikePreview;
 use crate::battle::compiled::{Attribute, Timing};
 use crate::battle::{Choice, Pair, View};
 use crate::combatant::Combatant;
 use crate::play::{Game, Notice, format_choice, present_in_order};
-use crate::record::Moment;
+use crate::record::Snapshot;
 use crate::terms::CombatantId;
 use crate::ui::inspection;
 use crate::ui::jsonl::{EffectJson, EventJson, effect_json};
 use crate::ui::localizer::Localizer;
-use crate::ui::text::plain;
+use crate::ui::text::strip_styles;
 
 /// The names and the order of the fields are part of the output format.
 #[derive(Serialize)]
@@ -92,14 +92,14 @@ pub fn choices<'a>(localizer: Localizer, game: &'a Game) -> PlayJson<'a> {
     if view.has_next_fight() {
         choices.push(ChoiceJson::Other { command: "fight".into() });
     }
-    let reminders = game.reminders().into_iter().map(|due| words::reminder(localizer, &due));
+    let reminders = game.reminders().into_iter().map(|due| format::reminder(localizer, &due));
     PlayJson::Choices {
         turn: state.turn,
         actor: state.open.map(|open| view.compiled.name(open.actor)),
         declaring: state.declarer().is_some(),
         over: state.outcome.is_some() && !view.has_next_fight(),
         choices,
-        reminders: reminders.map(|text| plain(&text)).collect(),
+        reminders: reminders.map(|text| strip_styles(&text)).collect(),
     }
 }
 
@@ -111,7 +111,7 @@ fn choice<'a>(view: View<'a>, choice: &Choice) -> ChoiceJson<'a> {
     let (actor, rule) = (open.actor, view.compiled.action(open.actor, *action));
     let first_legal = view.legal_targets(actor, rule).next().map(|combatant| combatant.id);
     let target = targets.first().copied().or(first_legal).unwrap_or(actor);
-    let preview = Preview::of(view, *action, Pair { actor, target });
+    let preview = StrikePreview::new(view, *action, Pair { actor, target });
     ChoiceJson::Action {
         command,
         action: &rule.name,
@@ -124,7 +124,7 @@ fn choice<'a>(view: View<'a>, choice: &Choice) -> ChoiceJson<'a> {
     }
 }
 
-pub fn state(moment: &Moment) -> PlayJson<'_> {
+pub fn state(moment: &Snapshot) -> PlayJson<'_> {
     let (view, state) = (moment.view(), &moment.state);
     PlayJson::State {
         turn: state.turn,
@@ -160,7 +160,7 @@ fn combatant_json<'a>(view: View<'a>, combatant: &Combatant) -> CombatantJson<'a
     }
 }
 
-pub fn notice<'a>(moment: &'a Moment, notice: &'a Notice) -> PlayJson<'a> {
+pub fn notice<'a>(moment: &'a Snapshot, notice: &'a Notice) -> PlayJson<'a> {
     let compiled = &moment.fight.compiled;
     let name = |id: &CombatantId| compiled.name(*id);
     let names = |ids: &[CombatantId]| ids.iter().map(name).collect();
@@ -197,39 +197,39 @@ pub fn notice<'a>(moment: &'a Moment, notice: &'a Notice) -> PlayJson<'a> {
 }
 
 pub fn sheet<'a>(view: View<'a>, id: CombatantId, lines: &[String]) -> PlayJson<'a> {
-    let left = inspection::supplies(view, id).map(|(supply, [left, of])| ItemJson::Resource {
+    let left = inspection::resources(view, id).map(|(supply, [left, of])| ItemJson::Resource {
         name: &supply.name,
         left,
         of,
     });
-    let lines = lines.iter().map(|line| plain(line)).collect();
+    let lines = lines.iter().map(|line| strip_styles(line)).collect();
     PlayJson::Sheet { name: view.compiled.name(id), left: left.collect(), lines }
 }
 
-pub fn preview<'a>(moment: &'a Moment, foresight: Option<&Foresight>) -> PlayJson<'a> {
-    let (compiled, now) = (&moment.fight.compiled, Outlook::of(moment.view()));
-    let turns = |outlook: &Outlook| {
+pub fn preview<'a>(moment: &'a Snapshot, foresight: Option<&OrderPreview>) -> PlayJson<'a> {
+    let (compiled, now) = (&moment.fight.compiled, OrderForecast::new(moment.view()));
+    let turns = |outlook: &OrderForecast| {
         let turns = outlook.turns.iter();
         turns
-            .map(|turn| ItemJson::Turn { name: compiled.name(turn.id), lost: turn.is_lost })
+            .map(|turn| ItemJson::Turn { name: compiled.name(turn.id), lost: turn.is_skipped })
             .collect()
     };
     let after = foresight.map_or(&now, |foresight| &foresight.after);
-    let present = after.list.iter().filter(|(id, _)| !moment.state.combatant(*id).is_absent());
+    let present = after.order.iter().filter(|(id, _)| !moment.state.combatant(*id).is_absent());
     let order =
         present.map(|&(id, initiative)| ItemJson::OrderRow { name: compiled.name(id), initiative });
     let sure = foresight.is_none_or(|foresight| foresight.certainty == Certainty::Sure);
     PlayJson::Preview { now: turns(&now), after: turns(after), order: order.collect(), sure }
 }
 
-pub fn odds<'a>(moment: &'a Moment, chances: &[Estimate]) -> PlayJson<'a> {
+pub fn odds<'a>(moment: &'a Snapshot, chances: &[Estimate]) -> PlayJson<'a> {
     let teams = moment.fight.compiled.teams.iter().zip(chances).map(|(team, win)| {
         ItemJson::TeamOdds { name: &team.name, win: win.value, low: win.low, high: win.high }
     });
     PlayJson::Odds { teams: teams.collect() }
 }
 
-pub fn hint(moment: &Moment, advice: &Advice) -> PlayJson<'static> {
+pub fn hint(moment: &Snapshot, advice: &Advice) -> PlayJson<'static> {
     let best = &advice.options[0];
     let command = format_choice(moment.view(), &best.choice);
     PlayJson::Hint { command, win: best.win.value, exact: best.win.is_exact() }

@@ -1,12 +1,12 @@
 //! Shows the upcoming turns, and how an action would change them.
 
-use super::words;
-use crate::analysis::foresight::{Certainty, Coming, Foresight, Outlook};
+use super::format;
+use crate::analysis::order_preview::{Certainty, OrderForecast, OrderPreview, UpcomingTurn};
 use crate::battle::{Choice, View};
 use crate::terms::{ActionId, CombatantId};
 use crate::ui::localizer::Localizer;
-use crate::ui::messages::say;
-use crate::ui::text::{Tone, clip, fit, pad, plain, widest, width};
+use crate::ui::messages::tr;
+use crate::ui::text::{Style, fit, max_width, pad, strip_styles, truncate, width};
 
 /// How far a turn moves because of the action. `Sooner(None)` was not in the forecast before.
 #[derive(Clone, Copy, PartialEq)]
@@ -16,19 +16,19 @@ enum Shift {
     Later(usize),
 }
 
-fn name(localizer: Localizer, turn: Coming) -> String {
+fn name(localizer: Localizer, turn: UpcomingTurn) -> String {
     let name = localizer.name(turn.id);
-    if turn.is_lost { Tone::Faint.on(format!("✗{}", plain(&name))) } else { name }
+    if turn.is_skipped { Style::Dim.paint(format!("✗{}", strip_styles(&name))) } else { name }
 }
 
-fn initiative_in(outlook: &Outlook, id: CombatantId) -> Option<i32> {
-    outlook.list.iter().find(|row| row.0 == id).map(|row| row.1)
+fn initiative_in(outlook: &OrderForecast, id: CombatantId) -> Option<i32> {
+    outlook.order.iter().find(|row| row.0 == id).map(|row| row.1)
 }
 
 /// The upcoming turns before and after one action.
 pub struct TurnPreview<'a> {
     localizer: Localizer<'a>,
-    pub foresight: Foresight,
+    pub foresight: OrderPreview,
     /// Those whose turns the action moves directly. Everyone else only makes way for them.
     affected: Vec<CombatantId>,
     actor: CombatantId,
@@ -43,7 +43,7 @@ impl<'a> TurnPreview<'a> {
         action: ActionId,
         targets: Vec<CombatantId>,
     ) -> Option<Self> {
-        let foresight = Foresight::of(view, action, &targets)?;
+        let foresight = OrderPreview::new(view, action, &targets)?;
         let actor = view.actor()?;
         let rule = view.compiled.action(actor, action);
         let mut affected = targets.clone();
@@ -62,12 +62,12 @@ impl<'a> TurnPreview<'a> {
 
     /// "After Slow → Ogre, if it lands"
     pub fn title(&self) -> String {
-        let what = words::choice(self.localizer, self.actor, &self.choice);
-        let title = say!(self.localizer, "track-title", what = what);
+        let what = format::choice(self.localizer, self.actor, &self.choice);
+        let title = tr!(self.localizer, "track-title", what = what);
         match self.foresight.certainty {
             Certainty::Sure => title,
-            Certainty::IfItLands => title + &say!(self.localizer, "track-if-it-lands"),
-            Certainty::Likeliest => title + &say!(self.localizer, "track-likeliest"),
+            Certainty::IfItSucceeds => title + &tr!(self.localizer, "track-if-it-lands"),
+            Certainty::Likeliest => title + &tr!(self.localizer, "track-likeliest"),
         }
     }
 
@@ -77,13 +77,13 @@ impl<'a> TurnPreview<'a> {
 
     /// Compares a combatant's nth turn after the action with its nth turn before it.
     fn shift(&self, index: usize) -> Shift {
-        let Foresight { now, after, .. } = &self.foresight;
+        let OrderPreview { before, after, .. } = &self.foresight;
         let id = after.turns[index].id;
-        if !self.affected.contains(&id) && initiative_in(now, id) == initiative_in(after, id) {
+        if !self.affected.contains(&id) && initiative_in(before, id) == initiative_in(after, id) {
             return Shift::None;
         }
         let nth = after.turns[..index].iter().filter(|turn| turn.id == id).count();
-        match (0..now.turns.len()).filter(|was| now.turns[*was].id == id).nth(nth) {
+        match (0..before.turns.len()).filter(|was| before.turns[*was].id == id).nth(nth) {
             Some(was) if was < index => Shift::Later(index - was),
             Some(was) if was == index => Shift::None,
             was => Shift::Sooner(was.map(|was| was - index)),
@@ -92,34 +92,35 @@ impl<'a> TurnPreview<'a> {
 
     fn turn_after(&self, index: usize) -> Option<String> {
         let turn = *self.foresight.after.turns.get(index)?;
-        let highlighted = || Tone::Highlight.on(plain(&name(self.localizer, turn)));
-        let was_lost = |other: &Coming| other.id == turn.id && other.is_lost;
-        let is_newly_lost = turn.is_lost && !self.foresight.now.turns.iter().any(was_lost);
+        let highlighted = || Style::Highlight.paint(strip_styles(&name(self.localizer, turn)));
+        let was_lost = |other: &UpcomingTurn| other.id == turn.id && other.is_skipped;
+        let is_newly_lost = turn.is_skipped && !self.foresight.before.turns.iter().any(was_lost);
         Some(match self.shift(index) {
             Shift::None if is_newly_lost => highlighted(),
             Shift::None => name(self.localizer, turn),
-            Shift::Sooner(_) => highlighted() + &Tone::Good.on("▲"),
-            Shift::Later(_) => highlighted() + &Tone::Bad.on("▼"),
+            Shift::Sooner(_) => highlighted() + &Style::Good.paint("▲"),
+            Shift::Later(_) => highlighted() + &Style::Bad.paint("▼"),
         })
     }
 
     fn turn_now(&self, index: usize) -> Option<String> {
-        self.foresight.now.turns.get(index).map(|turn| name(self.localizer, *turn))
+        self.foresight.before.turns.get(index).map(|turn| name(self.localizer, *turn))
     }
 
     /// The turns before and after the action as two aligned lines, followed by the summary.
     pub fn horizontal(&self, columns: usize) -> Vec<String> {
-        let heads = ["track-now", "track-after"].map(|id| say!(self.localizer, id));
-        let mut lines = heads.each_ref().map(|head| format!("  {}", pad(head, widest(&heads) + 1)));
-        lines[0] = Tone::Faint.on(&lines[0]);
+        let heads = ["track-now", "track-after"].map(|id| tr!(self.localizer, id));
+        let mut lines =
+            heads.each_ref().map(|head| format!("  {}", pad(head, max_width(&heads) + 1)));
+        lines[0] = Style::Dim.paint(&lines[0]);
         let pairs = (0..).map(|index| [self.turn_now(index), self.turn_after(index)]);
         for pair in pairs.take_while(|pair| pair.iter().any(Option::is_some)) {
-            let pair = pair.map(|name| clip(&name.unwrap_or_default(), 16));
-            if width(&lines[0]) + widest(&pair) + 1 > columns {
+            let pair = pair.map(|name| truncate(&name.unwrap_or_default(), 16));
+            if width(&lines[0]) + max_width(&pair) + 1 > columns {
                 break;
             }
             for (line, name) in lines.iter_mut().zip(&pair) {
-                *line += &format!(" {}", pad(name, widest(&pair) + 1));
+                *line += &format!(" {}", pad(name, max_width(&pair) + 1));
             }
         }
         let [now, after] = lines.map(|line| line.trim_end().into());
@@ -129,9 +130,9 @@ impl<'a> TurnPreview<'a> {
     /// The turns before and after the action as two columns.
     pub fn vertical(&self, rows: usize, columns: usize) -> Vec<String> {
         let wide = (columns.saturating_sub(8) / 2).min(22);
-        let [now, after] = ["track-now", "track-after"].map(|id| say!(self.localizer, id));
-        let mut lines = vec![Tone::Faint.on(format!("    {} {after}", pad(&now, wide + 2)))];
-        let count = self.foresight.now.turns.len().max(self.foresight.after.turns.len());
+        let [now, after] = ["track-now", "track-after"].map(|id| tr!(self.localizer, id));
+        let mut lines = vec![Style::Dim.paint(format!("    {} {after}", pad(&now, wide + 2)))];
+        let count = self.foresight.before.turns.len().max(self.foresight.after.turns.len());
         lines.extend((0..count.min(rows.saturating_sub(1))).map(|index| {
             let [now, after] =
                 [self.turn_now(index), self.turn_after(index)].map(Option::unwrap_or_default);
@@ -140,7 +141,7 @@ impl<'a> TurnPreview<'a> {
                 Some(Shift::Sooner(Some(by)) | Shift::Later(by)) => by.to_string(),
                 _ => String::new(),
             };
-            let number = Tone::Faint.on(format!("{:>2}", index + 1));
+            let number = Style::Dim.paint(format!("{:>2}", index + 1));
             format!("{number}  {}   {after}{by}", fit(&now, wide))
         }));
         lines
@@ -148,46 +149,52 @@ impl<'a> TurnPreview<'a> {
 
     /// The effect on the first affected combatant, and the change in each team's number of turns.
     pub fn summary(&self) -> String {
-        let (localizer, Foresight { now, after, .. }) = (self.localizer, &self.foresight);
-        let first_turn = |outlook: &Outlook, id| {
-            outlook.turns.iter().position(|turn| turn.id == id && !turn.is_lost)
+        let (localizer, OrderPreview { before, after, .. }) = (self.localizer, &self.foresight);
+        let first_turn = |outlook: &OrderForecast, id| {
+            outlook.turns.iter().position(|turn| turn.id == id && !turn.is_skipped)
         };
-        let count = |outlook: &Outlook, id| {
-            outlook.turns.iter().filter(|turn| turn.id == id && !turn.is_lost).count()
+        let count = |outlook: &OrderForecast, id| {
+            outlook.turns.iter().filter(|turn| turn.id == id && !turn.is_skipped).count()
         };
         let own = self.affected.iter().find_map(|&id| {
-            let (message, by) = match (first_turn(now, id), first_turn(after, id)) {
+            let (message, by) = match (first_turn(before, id), first_turn(after, id)) {
                 (Some(was), Some(is)) if is < was => ("track-sooner", was - is),
                 (Some(was), Some(is)) if is > was => ("track-later", is - was),
                 (Some(_), None) => ("track-out", after.turns.len()),
-                _ if count(now, id) == count(after, id) => return None,
+                _ if count(before, id) == count(after, id) => return None,
                 _ => ("track-count", count(after, id)),
             };
-            Some(say!(localizer, message, who = localizer.name(id), by = by, was = count(now, id)))
+            Some(tr!(
+                localizer,
+                message,
+                who = localizer.name(id),
+                by = by,
+                was = count(before, id)
+            ))
         });
-        let seen = now.turns.len().min(after.turns.len());
-        let turns = |outlook: &Outlook, team| {
-            let own = |turn: &&Coming| {
+        let seen = before.turns.len().min(after.turns.len());
+        let turns = |outlook: &OrderForecast, team| {
+            let own = |turn: &&UpcomingTurn| {
                 localizer.fight.compiled.base_state.combatant(turn.id).team == team
             };
-            outlook.turns[..seen].iter().filter(own).filter(|turn| !turn.is_lost).count()
+            outlook.turns[..seen].iter().filter(own).filter(|turn| !turn.is_skipped).count()
         };
         let mut teams = Vec::new();
         for team in localizer.fight.compiled.team_ids() {
-            let (was, is) = (turns(now, team), turns(after, team));
+            let (was, is) = (turns(before, team), turns(after, team));
             if was != is {
                 teams.push(format!("{} {was}→{is}", localizer.team(team)));
             }
         }
         let teams = (!teams.is_empty())
-            .then(|| say!(localizer, "track-teams", seen = seen, teams = teams.join(", ")));
+            .then(|| tr!(localizer, "track-teams", seen = seen, teams = teams.join(", ")));
         let sentences: Vec<_> = own.into_iter().chain(teams).collect();
-        if sentences.is_empty() { say!(localizer, "track-same") } else { sentences.join(" ") }
+        if sentences.is_empty() { tr!(localizer, "track-same") } else { sentences.join(" ") }
     }
 }
 
 /// The upcoming turns with no action previewed. `None` if they cannot be predicted.
-pub fn format_upcoming(localizer: Localizer, outlook: &Outlook) -> Option<String> {
+pub fn format_upcoming(localizer: Localizer, outlook: &OrderForecast) -> Option<String> {
     let names: Vec<_> = outlook.turns.iter().map(|turn| name(localizer, *turn)).collect();
-    (!names.is_empty()).then(|| say!(localizer, "coming", names = names.join(", ")))
+    (!names.is_empty()).then(|| tr!(localizer, "coming", names = names.join(", ")))
 }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::analysis::estimate::Estimate;
-use crate::ui::messages::{Messages, say};
+use crate::ui::messages::{Messages, tr};
 
 pub trait Report {
     fn blocks(&self) -> Vec<Block>;
@@ -102,7 +102,7 @@ pub(crate) use row;
 
 /// The localized title of a column.
 pub fn column(messages: &Messages, name: &str) -> String {
-    say!(messages, &format!("column-{name}"))
+    tr!(messages, &format!("column-{name}"))
 }
 
 /// An empty name gives a column without a title.

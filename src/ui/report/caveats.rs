@@ -7,21 +7,21 @@ use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
 use super::block::Block;
-use crate::scenario::creatures::is_our_namesake;
-use crate::scenario::model::{CombatantDef, look_up, written};
+use crate::scenario::creatures::is_generic_built_in;
+use crate::scenario::model::{CombatantDef, look_up, to_json};
 use crate::ui::localizer::Localizer;
-use crate::ui::messages::say;
-use crate::ui::text::{Tone, escape};
+use crate::ui::messages::tr;
+use crate::ui::text::{Style, escape};
 
 const MAX_NOTES_UNDER_LEAD: usize = 4;
 const MAX_AREAS: usize = 3;
 
 /// The combatants with abilities that are not modelled: the strongest first, and heroes last.
 fn partly_modelled<'a>(localizer: Localizer<'a>) -> Vec<&'a CombatantDef> {
-    let (everyone, mut seen) = (localizer.fight.scenario.everyone(), HashSet::new());
+    let (everyone, mut seen) = (localizer.fight.scenario.all_combatants(), HashSet::new());
     let mut all: Vec<_> =
         everyone.filter(|it| !it.notes.is_empty() && seen.insert(&it.name)).collect();
-    all.sort_by_key(|it| (it.class.is_some(), Reverse((it.rating() * 8.0) as u32)));
+    all.sort_by_key(|it| (it.class.is_some(), Reverse((it.challenge_rating() * 8.0) as u32)));
     all
 }
 
@@ -33,7 +33,7 @@ pub struct LeftOutJson<'a> {
 
 pub fn left_out(localizer: Localizer<'_>) -> Vec<LeftOutJson<'_>> {
     let all = partly_modelled(localizer).into_iter();
-    all.map(|it| LeftOutJson { name: &it.name, what: it.left_out() }).collect()
+    all.map(|it| LeftOutJson { name: &it.name, what: it.note_titles() }).collect()
 }
 
 pub fn strongest_partial_monster<'a>(localizer: Localizer<'a>) -> Option<&'a CombatantDef> {
@@ -46,45 +46,47 @@ pub fn lead(localizer: Localizer, answer: String) -> Block {
         return Block::Lead(answer);
     };
     // A creature's notes are sorted by importance.
-    let what = monster.left_out()[0];
+    let what = monster.note_titles()[0];
     let (id, what) =
         what.strip_suffix(", in part").map_or(("lead-but", what), |it| ("lead-but-in-part", it));
-    let (who, what) = (localizer.word(&monster.name), localizer.word(what));
-    Block::Lead(say!(localizer, id, answer = answer.trim_end_matches('.'), who = who, what = what))
+    let (who, what) = (localizer.translate(&monster.name), localizer.translate(what));
+    Block::Lead(tr!(localizer, id, answer = answer.trim_end_matches('.'), who = who, what = what))
 }
 
 fn notes(localizer: Localizer) -> Vec<String> {
     let line = |def: &CombatantDef| {
-        let notes: Vec<_> = def.left_out().into_iter().map(|it| localizer.word(it)).collect();
-        let who = localizer.word(&def.name);
-        Tone::Warning.on(say!(localizer, "notes-of", who = who, notes = notes.join("; ")))
+        let notes: Vec<_> =
+            def.note_titles().into_iter().map(|it| localizer.translate(it)).collect();
+        let who = localizer.translate(&def.name);
+        Style::Warning.paint(tr!(localizer, "notes-of", who = who, notes = notes.join("; ")))
     };
     partly_modelled(localizer).into_iter().map(line).collect()
 }
 
 /// How many targets each area action that tactics use is assumed to catch. Monsters come first.
 fn areas(localizer: Localizer) -> Option<String> {
-    let fights = localizer.fight.and_later();
+    let fights = localizer.fight.and_upcoming();
     let combatants =
         fights.flat_map(|fight| fight.compiled.base_state.ids().map(move |id| (fight, id)));
     let mut combatants: Vec<_> = combatants.collect();
-    combatants.sort_by_key(|(fight, id)| fight.entry(*id).class.is_some());
+    combatants.sort_by_key(|(fight, id)| fight.definition(*id).class.is_some());
     let mut targets = IndexMap::new();
     for (fight, id) in combatants {
         let enemies =
             fight.compiled.team(fight.compiled.base_state.combatant(id).team).enemies.len();
-        let actions = fight.entry(id).actions.iter();
+        let actions = fight.definition(id).actions.iter();
         for action in actions.filter(|it| enemies > 1 && it.when != Some((&false).into())) {
-            let Some(count) = localizer.fight.scenario.catch_of(action) else { continue };
+            let Some(count) = localizer.fight.scenario.area_targets(action) else { continue };
             let count =
                 count.parse().map_or(count.into(), |count: usize| count.min(enemies).to_string());
             targets.entry(action.name.trim_end_matches(" (again)")).or_insert(count);
         }
     }
     let named = targets.iter().take(MAX_AREAS);
-    let named = named.map(|(name, count)| format!("{} {}", localizer.word(name), escape(count)));
+    let named =
+        named.map(|(name, count)| format!("{} {}", localizer.translate(name), escape(count)));
     let named: Vec<_> = named.chain((targets.len() > MAX_AREAS).then(|| "…".into())).collect();
-    (!named.is_empty()).then(|| say!(localizer, "assumed-areas", areas = named.join(", ")))
+    (!named.is_empty()).then(|| tr!(localizer, "assumed-areas", areas = named.join(", ")))
 }
 
 fn has_heroes(localizer: Localizer) -> bool {
@@ -94,13 +96,13 @@ fn has_heroes(localizer: Localizer) -> bool {
 /// Whether weapons count as magical, if anyone resists those that are not.
 fn mundane_weapons(localizer: Localizer) -> Option<String> {
     let scenario = &localizer.fight.scenario;
-    let resists = |it: &&CombatantDef| written(&it.traits).to_string().contains("is_mundane");
-    let who = localizer.word(&scenario.everyone().find(resists)?.name);
+    let resists = |it: &&CombatantDef| to_json(&it.traits).to_string().contains("is_mundane");
+    let who = localizer.translate(&scenario.all_combatants().find(resists)?.name);
     Some(match look_up(&scenario.formulas, "magic_weapons").filter(|_| has_heroes(localizer)) {
         Some((_, level)) => {
-            say!(localizer, "assumed-magic-weapons", who = who, level = escape(&level.0))
+            tr!(localizer, "assumed-magic-weapons", who = who, level = escape(&level.0))
         }
-        None => say!(localizer, "assumed-mundane", who = who),
+        None => tr!(localizer, "assumed-mundane", who = who),
     })
 }
 
@@ -108,25 +110,26 @@ fn mundane_weapons(localizer: Localizer) -> Option<String> {
 fn name_clashes(fights: &[Localizer]) -> Option<String> {
     let mut names = IndexSet::new();
     for localizer in fights.iter().filter(|it| has_heroes(**it)) {
-        let clashing = localizer.fight.scenario.everyone().filter(|it| is_our_namesake(it));
-        names.extend(clashing.map(|it| localizer.word(&it.name)));
+        let clashing =
+            localizer.fight.scenario.all_combatants().filter(|it| is_generic_built_in(it));
+        names.extend(clashing.map(|it| localizer.translate(&it.name)));
     }
     let localizer = fights.first().filter(|_| !names.is_empty())?;
     let who = Vec::from_iter(names).join(", ");
-    Some(Tone::Warning.on(say!(localizer, "assumed-namesakes", who = who)))
+    Some(Style::Warning.paint(tr!(localizer, "assumed-namesakes", who = who)))
 }
 
 /// The assumptions that affect the result, and the bestiary that each creature came from.
 fn assumptions(localizer: Localizer) -> Vec<String> {
     let mut by_source = IndexMap::<_, IndexSet<_>>::new();
-    for def in localizer.fight.scenario.everyone() {
+    for def in localizer.fight.scenario.all_combatants() {
         if let Some(source) = &def.source {
-            by_source.entry(source).or_default().insert(localizer.word(&def.name));
+            by_source.entry(source).or_default().insert(localizer.translate(&def.name));
         }
     }
     let sources = by_source.into_iter().map(|(source, names)| {
         let who = Vec::from_iter(names).join(", ");
-        say!(localizer, "assumed-source", source = escape(source), who = who)
+        tr!(localizer, "assumed-source", source = escape(source), who = who)
     });
     let lines = [name_clashes(&[localizer]), areas(localizer), mundane_weapons(localizer)];
     lines.into_iter().flatten().chain(sources).collect()
@@ -141,7 +144,7 @@ pub fn for_one_fight(localizer: Localizer) -> (Vec<Block>, Vec<Block>) {
     let mut top = notes(localizer);
     let overflow = top.split_off(MAX_NOTES_UNDER_LEAD.min(top.len()));
     if !overflow.is_empty() {
-        top.push(say!(localizer, "notes-more", count = overflow.len()));
+        top.push(tr!(localizer, "notes-more", count = overflow.len()));
     }
     top.extend(assumptions(localizer));
     (top.into_iter().map(Block::Text).collect(), overflow.into_iter().map(Block::Text).collect())
@@ -153,7 +156,7 @@ pub fn for_many_fights(fights: &[Localizer]) -> Vec<Block> {
     lines.extend(name_clashes(fights));
     let areas: IndexSet<_> = fights.iter().copied().filter_map(areas).collect();
     if areas.len() > 1 {
-        lines.insert(say!(fights[0], "assumed-some-areas"));
+        lines.insert(tr!(fights[0], "assumed-some-areas"));
     } else {
         lines.extend(areas);
     }
@@ -163,7 +166,7 @@ pub fn for_many_fights(fights: &[Localizer]) -> Vec<Block> {
 
 /// Names the actions that a combatant never used, if there are any.
 pub fn never_used(localizer: Localizer, who: &str, actions: &[&str]) -> Option<Block> {
-    let names: Vec<_> = actions.iter().map(|name| localizer.word(name)).collect();
-    let text = || say!(localizer, "never-used", who = who, actions = names.join(", "));
+    let names: Vec<_> = actions.iter().map(|name| localizer.translate(name)).collect();
+    let text = || tr!(localizer, "never-used", who = who, actions = names.join(", "));
     (!names.is_empty()).then(|| Block::Text(text()))
 }

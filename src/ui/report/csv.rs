@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::ui::text::escape;
 
 /// The first row is the header.
-pub fn text(rows: &[Vec<Value>]) -> Result<String> {
+pub fn render(rows: &[Vec<Value>]) -> Result<String> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     rows.iter().try_for_each(|row| writer.write_record(row.iter().map(format_field)))?;
     Ok(String::from_utf8(writer.into_inner()?)?)

@@ -1,14 +1,14 @@
 //! Formats numbers, estimates and the notes on how they were computed.
 
-use crate::analysis::Unfinished;
+use crate::analysis::ExactError;
 use crate::analysis::estimate::Estimate;
-use crate::ui::messages::{Messages, say};
+use crate::ui::messages::{Messages, tr};
 
 /// Stands in a cell for a value that does not exist.
 pub const DASH: &str = "–";
 
 /// Uses more than `decimals` where needed, so that it shows as 0% or 100% only if it is.
-pub fn percent_to(fraction: f64, decimals: usize) -> String {
+pub fn percent_with_decimals(fraction: f64, decimals: usize) -> String {
     let distance_to_end = fraction.abs().min((1.0 - fraction).abs()) * 100.0;
     match (decimals..=4).find(|decimals| distance_to_end >= 0.5 / 10f64.powi(*decimals as i32)) {
         _ if distance_to_end == 0.0 => format!("{:.0}%", fraction * 100.0),
@@ -19,7 +19,7 @@ pub fn percent_to(fraction: f64, decimals: usize) -> String {
 }
 
 pub fn percent(fraction: f64) -> String {
-    percent_to(fraction, 1)
+    percent_with_decimals(fraction, 1)
 }
 
 fn decimals(estimate: Estimate) -> usize {
@@ -33,21 +33,24 @@ fn decimals(estimate: Estimate) -> usize {
 
 /// What never happened in a sample is shown as an upper bound, and not as "0%".
 pub fn chance(estimate: Estimate) -> String {
-    let bound = |fraction| percent_to(fraction, decimals(estimate)).replace(['<', '>'], "");
+    let bound =
+        |fraction| percent_with_decimals(fraction, decimals(estimate)).replace(['<', '>'], "");
     match estimate.value {
         0.0 if !estimate.is_exact() => format!("<{}", bound(estimate.high)),
         1.0 if !estimate.is_exact() => format!(">{}", bound(estimate.low)),
-        value => percent_to(value, decimals(estimate)),
+        value => percent_with_decimals(value, decimals(estimate)),
     }
 }
 
 /// A chance for use in a sentence. For a very small sample it is the interval.
-pub fn headline(estimate: Estimate) -> String {
+pub fn chance_or_interval(estimate: Estimate) -> String {
     if estimate.is_vague() { interval(estimate) } else { chance(estimate) }
 }
 
 pub fn interval(estimate: Estimate) -> String {
-    [estimate.low, estimate.high].map(|bound| percent_to(bound, decimals(estimate))).join(" – ")
+    [estimate.low, estimate.high]
+        .map(|bound| percent_with_decimals(bound, decimals(estimate)))
+        .join(" – ")
 }
 
 /// A difference of two chances, in percentage points.
@@ -65,41 +68,41 @@ pub fn one_decimal(mean: Option<f64>) -> String {
 pub fn count(messages: &Messages, number: u64) -> String {
     let digits = number.to_string();
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    groups.join(&say!(messages, "thousands"))
+    groups.join(&tr!(messages, "thousands"))
 }
 
 pub fn exact_method(messages: &Messages, positions: usize) -> String {
     let formatted = count(messages, positions as u64);
-    say!(messages, "method-exact", positions = formatted, number = positions)
+    tr!(messages, "method-exact", positions = formatted, number = positions)
 }
 
 pub fn sampled_method(messages: &Messages, runs: u64) -> String {
-    say!(messages, "method-sampled", runs = count(messages, runs), number = runs)
+    tr!(messages, "method-sampled", runs = count(messages, runs), number = runs)
 }
 
 /// How precise the chances of a table are, judged by the widest of their intervals.
 pub fn table_precision(messages: &Messages, chances: impl Iterator<Item = Estimate>) -> String {
     let margin = chances.map(Estimate::margin).fold(0.0, f64::max);
     if margin == 0.0 {
-        return say!(messages, "table-exact");
+        return tr!(messages, "table-exact");
     }
-    say!(messages, "table-sampled", points = format!("{:.1}", (margin * 1e3).ceil() / 10.0))
+    tr!(messages, "table-sampled", points = format!("{:.1}", (margin * 1e3).ceil() / 10.0))
 }
 
-pub fn why_not_exact(messages: &Messages, error: Unfinished) -> String {
+pub fn why_not_exact(messages: &Messages, error: ExactError) -> String {
     match error {
-        Unfinished::TooManyPositions(found) => {
-            say!(messages, "unfinished-positions", positions = count(messages, found as u64))
+        ExactError::TooManyPositions(found) => {
+            tr!(messages, "unfinished-positions", positions = count(messages, found as u64))
         }
-        Unfinished::EstimatedTooLarge(estimate) => {
+        ExactError::EstimatedTooLarge(estimate) => {
             let unit = 10u64.pow((estimate as u64).max(1).ilog10());
             let positions = count(messages, estimate as u64 / unit * unit);
-            say!(messages, "unfinished-vast", positions = positions)
+            tr!(messages, "unfinished-vast", positions = positions)
         }
-        Unfinished::TimedOut => say!(messages, "unfinished-late"),
-        Unfinished::Ways => say!(messages, "unfinished-ways"),
-        Unfinished::NotConverged => say!(messages, "unfinished-circles"),
-        Unfinished::Cancelled => say!(messages, "interrupted"),
+        ExactError::TimedOut => tr!(messages, "unfinished-late"),
+        ExactError::TooManyOutcomes => tr!(messages, "unfinished-ways"),
+        ExactError::NotConverged => tr!(messages, "unfinished-circles"),
+        ExactError::Cancelled => tr!(messages, "interrupted"),
     }
 }
 

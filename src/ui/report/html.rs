@@ -6,7 +6,7 @@ use plotters::prelude::*;
 use super::block::{Bar, Block, Cell, CurveChart};
 use crate::analysis::estimate::Estimate;
 use crate::ui::messages::Language;
-use crate::ui::text::{Tone, escape, spans};
+use crate::ui::text::{Style, escape, spans};
 
 const AXIS_COLOUR: RGBColor = RGBColor(0x80, 0x86, 0x8e);
 const FILL_COLOUR: RGBColor = RGBColor(0x2f, 0x86, 0xc5);
@@ -17,12 +17,12 @@ fn to_html(text: &str) -> String {
     let marked = spans(text).map(|(tone, span)| {
         let span = escape(span).replace('&', "&amp;").replace('"', "&quot;");
         let span = span.replace('<', "&lt;").replace('>', "&gt;");
-        if tone == Tone::Plain { span } else { format!("<span class=\"{tone:?}\">{span}</span>") }
+        if tone == Style::Plain { span } else { format!("<span class=\"{tone:?}\">{span}</span>") }
     });
     marked.collect()
 }
 
-pub fn page(blocks: &[&Block], language: Language) -> Result<String> {
+pub fn render_page(blocks: &[&Block], language: Language) -> Result<String> {
     let title: String = match blocks.iter().find(|block| matches!(block, Block::Title(_))) {
         Some(Block::Title(title)) => spans(title).map(|(_, text)| to_html(text)).collect(),
         _ => String::new(),

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::block::{Block, Cell, header_row, row};
 use super::caveats::{self, LeftOutJson};
-use super::figures::{self, count, headline, interval, percent, signed_points};
+use super::figures::{self, chance_or_interval, count, interval, percent, signed_points};
 use super::json::{MethodJson, WinJson, to_value};
 use crate::analysis::advice::RatedChoice;
 use crate::analysis::estimate::Estimate;
@@ -13,9 +13,9 @@ use crate::analysis::plan::{Basis, Opening, Plan};
 use crate::battle::View;
 use crate::turn_order::Scheme;
 use crate::ui::localizer::Localizer;
-use crate::ui::messages::say;
-use crate::ui::play::words;
-use crate::ui::standings::health_figure;
+use crate::ui::messages::tr;
+use crate::ui::play::format;
+use crate::ui::standings::health_text;
 use crate::ui::text::escape;
 
 /// The most choices, and the most combatants, that the opening lists.
@@ -93,28 +93,28 @@ impl SolveReport<'_> {
             Basis::Rollouts { battles } => {
                 let (battles, interval) = (count(&localizer, battles), interval(best.win));
                 let method =
-                    say!(localizer, "solve-estimate", battles = battles, interval = interval);
+                    tr!(localizer, "solve-estimate", battles = battles, interval = interval);
                 ("solve-estimate-lead", method)
             }
             Basis::Tactics { battles } => {
                 let method = figures::sampled_method(&localizer, battles);
-                ("solve-none-lead", method + " " + &say!(localizer, "solve-no-time"))
+                ("solve-none-lead", method + " " + &tr!(localizer, "solve-no-time"))
             }
         };
-        let (wins, usual) = (headline(best.win), headline(baseline.win));
-        let lead = say!(localizer, id, team = localizer.team(*team), best = wins, usual = usual);
+        let (wins, usual) = (chance_or_interval(best.win), chance_or_interval(baseline.win));
+        let lead = tr!(localizer, id, team = localizer.team(*team), best = wins, usual = usual);
         blocks.push(caveats::lead(localizer, lead));
         let (caveats, overflow) = caveats::for_one_fight(localizer);
         blocks.extend(caveats);
         blocks.push(Block::Text(method));
         if compiled.actions().any(|action| action.trigger.is_some()) {
-            blocks.push(Block::Text(say!(localizer, "solve-triggers")));
+            blocks.push(Block::Text(tr!(localizer, "solve-triggers")));
         }
         let mut enemies = compiled.team(*team).enemies.iter();
         if compiled.scheme == Scheme::Declared
             && enemies.any(|id| compiled.template(*id).action_lists.is_random)
         {
-            blocks.push(Block::Text(say!(localizer, "solve-secrets")));
+            blocks.push(Block::Text(tr!(localizer, "solve-secrets")));
         }
         if let Basis::Tactics { .. } = basis {
             blocks.extend(overflow);
@@ -122,7 +122,7 @@ impl SolveReport<'_> {
         }
         blocks.extend(self.plan_section());
         blocks.extend(overflow);
-        blocks.push(Block::Heading(say!(localizer, "solve-watch")));
+        blocks.push(Block::Heading(tr!(localizer, "solve-watch")));
         blocks.push(Block::Command(escape(&self.watch_command)));
         blocks
     }
@@ -132,22 +132,23 @@ impl SolveReport<'_> {
         let (localizer, Plan { best, baseline, opening, steps, .. }) = (self.localizer, &self.plan);
         let mut blocks = vec![Block::Table(vec![
             header_row(&localizer, &["", "wins", "deaths", "health-left"]),
-            rating_row(say!(localizer, "row-plan"), best),
-            rating_row(say!(localizer, "row-baseline"), baseline),
+            rating_row(tr!(localizer, "row-plan"), best),
+            rating_row(tr!(localizer, "row-baseline"), baseline),
         ])];
         if !best.win.is_exact() && best.win.minus(baseline.win).low <= 0.0 {
-            blocks.push(Block::Text(say!(localizer, "solve-no-gain")));
+            blocks.push(Block::Text(tr!(localizer, "solve-no-gain")));
         }
         if steps.is_empty() {
             blocks.extend(opening.iter().flat_map(|opening| self.opening_section(opening)));
             return blocks;
         }
-        blocks.push(Block::Heading(say!(localizer, "solve-plan")));
+        blocks.push(Block::Heading(tr!(localizer, "solve-plan")));
         for (state, actor, choice) in steps {
             let id = if state.declarer().is_some() { "solve-declares" } else { "solve-step" };
             let (round, turn) = (state.order().round, state.turn);
-            let (who, choice) = (localizer.who(*actor), words::choice(localizer, *actor, choice));
-            let step = say!(localizer, id, round = round, turn = turn, who = who, choice = choice);
+            let (who, choice) =
+                (localizer.forms(*actor), format::choice(localizer, *actor, choice));
+            let step = tr!(localizer, id, round = round, turn = turn, who = who, choice = choice);
             blocks.push(Block::Text(step));
         }
         blocks
@@ -156,23 +157,23 @@ impl SolveReport<'_> {
     fn opening_section(&self, Opening { state, chance, advice }: &Opening) -> Vec<Block> {
         let (localizer, best) = (self.localizer, &advice.options[0]);
         let describe =
-            |option: &RatedChoice| words::choice(localizer, advice.actor, &option.choice);
-        let who = localizer.who(advice.actor);
-        let heading = say!(localizer, "solve-opening", who = who, choice = describe(best));
+            |option: &RatedChoice| format::choice(localizer, advice.actor, &option.choice);
+        let who = localizer.forms(advice.actor);
+        let heading = tr!(localizer, "solve-opening", who = who, choice = describe(best));
         let mut blocks = vec![Block::Heading(heading)];
         let alive =
             state.order().list().iter().map(|id| state.combatant(*id)).filter(|it| it.is_alive());
         let standing = alive.take(MAX_LISTED).map(|it| {
-            format!("{} {}", localizer.name(it.id), health_figure(localizer, it.health, it))
+            format!("{} {}", localizer.name(it.id), health_text(localizer, it.health, it))
         });
         let standing = Vec::from_iter(standing).join(", ");
         let situation = match *chance {
             Some(0.999_999..) => None,
             Some(chance) => {
                 let chance = percent(chance);
-                Some(say!(localizer, "solve-likeliest", chance = chance, standing = standing))
+                Some(tr!(localizer, "solve-likeliest", chance = chance, standing = standing))
             }
-            None => Some(say!(localizer, "solve-sampled-opening", standing = standing)),
+            None => Some(tr!(localizer, "solve-sampled-opening", standing = standing)),
         };
         blocks.extend(situation.map(Block::Text));
         let mut rows =
@@ -190,7 +191,8 @@ impl SolveReport<'_> {
 
     pub fn json(&self) -> Value {
         let (compiled, plan) = (&self.localizer.fight.compiled, &self.plan);
-        let command = |state, choice| words::command(View::new(compiled, state), choice);
+        let command =
+            |state, choice| crate::play::format_choice(View::new(compiled, state), choice);
         let rating = |command, &RatedChoice { win, deaths, health, .. }: &RatedChoice| RatingJson {
             command,
             win: win.into(),

@@ -6,7 +6,7 @@ use super::block::Block;
 use crate::dice::Seed;
 use crate::terms::TeamId;
 use crate::ui::localizer::Localizer;
-use crate::ui::messages::say;
+use crate::ui::messages::tr;
 
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
@@ -37,7 +37,7 @@ impl<'a> Subject<'a> {
     }
 
     pub(super) fn custom_title(self, title: String) -> Block {
-        Block::Title(say!(self.localizer, "head", title = title, seed = self.seed.to_string()))
+        Block::Title(tr!(self.localizer, "head", title = title, seed = self.seed.to_string()))
     }
 
     pub(super) fn json(self) -> SubjectJson<'a> {

@@ -14,8 +14,8 @@ use crate::analysis::difficulty::Difficulty;
 use crate::analysis::variants::measurement::Metric;
 use crate::analysis::variants::suggestions::{Finalist, Goal, Suggestions};
 use crate::ui::localizer::Localizer;
-use crate::ui::messages::say;
-use crate::ui::text::{Tone, as_argument, escape};
+use crate::ui::messages::tr;
+use crate::ui::text::{Style, escape, shell_quote};
 
 pub struct SuggestReport<'a> {
     /// Its fight is any one that the party is in.
@@ -66,12 +66,12 @@ impl<'a> SuggestReport<'a> {
         let goal = match self.goal {
             Goal::Difficulty(difficulty) => {
                 let word = verdict::difficulty_label(&localizer, difficulty);
-                say!(localizer, "goal-difficulty", word = word, team = team)
+                tr!(localizer, "goal-difficulty", word = word, team = team)
             }
             Goal::Win(win) => {
                 let [win, within] = [win, Goal::tolerance(win)]
                     .map(|it| format!("{}%", (it * 1e4).round() / 100.0));
-                say!(localizer, "goal-win", win = win, within = within, team = team)
+                tr!(localizer, "goal-win", win = win, within = within, team = team)
             }
         };
         let fitting = self.found.encounters.iter().filter(|it| it.fits).count();
@@ -82,15 +82,15 @@ impl<'a> SuggestReport<'a> {
             _ if fitting < self.wanted => ("suggest-few", widen),
             _ => ("suggest-lead", widen),
         };
-        let mut blocks = vec![Block::Lead(say!(localizer, lead, count = fitting, goal = goal))];
-        blocks.extend((fitting < self.wanted).then(|| Block::Text(say!(localizer, advice))));
+        let mut blocks = vec![Block::Lead(tr!(localizer, lead, count = fitting, goal = goal))];
+        blocks.extend((fitting < self.wanted).then(|| Block::Text(tr!(localizer, advice))));
         blocks
     }
 
     fn row(&self, finalist: &Finalist) -> EncounterRow {
         let (name, result) = (escape(&finalist.encounter.to_string()), &finalist.result);
         EncounterRow {
-            name: if finalist.fits { name } else { Tone::Faint.on(format!("~ {name}")) },
+            name: if finalist.fits { name } else { Style::Dim.paint(format!("~ {name}")) },
             win: chance(result.get(Metric::Win)).into(),
             any_death: result.get(Metric::AnyDeath),
             hurt: result.get(Metric::Hurt).value,
@@ -114,17 +114,17 @@ impl<'a> SuggestReport<'a> {
 impl Report for SuggestReport<'_> {
     fn blocks(&self) -> Vec<Block> {
         let (localizer, all) = (self.subject.localizer, &self.found.encounters);
-        let mut blocks = vec![self.subject.custom_title(say!(localizer, "suggest-title"))];
+        let mut blocks = vec![self.subject.custom_title(tr!(localizer, "suggest-title"))];
         blocks.extend(self.lead());
         let fights: Vec<_> = all.iter().map(|it| self.localizer_for(it)).collect();
         blocks.extend(caveats::for_many_fights(&fights));
         if !all.is_empty() {
             blocks.push(verdict::encounter_table(self.subject, all.iter().map(|it| self.row(it))));
-            blocks.push(Block::Heading(say!(localizer, "suggest-paste")));
+            blocks.push(Block::Heading(tr!(localizer, "suggest-paste")));
             blocks.push(Block::Command(format!("turnorder odds {}", escape(&self.arguments))));
         }
         for finalist in all {
-            let vs = as_argument(&escape(&finalist.encounter.to_string()));
+            let vs = shell_quote(&escape(&finalist.encounter.to_string()));
             blocks.push(Block::Command(format!("--vs {vs}")));
         }
         if !self.found.was_cancelled {
@@ -133,7 +133,7 @@ impl Report for SuggestReport<'_> {
             let [screened, creatures, runs] = counts.map(|it| count(&localizer, it));
             let id = "suggest-method";
             let method =
-                say!(localizer, id, screened = screened, creatures = creatures, runs = runs);
+                tr!(localizer, id, screened = screened, creatures = creatures, runs = runs);
             blocks.push(Block::Note(method));
         }
         blocks.push(verdict::explain_thresholds(&localizer));

@@ -5,20 +5,20 @@ use anyhow::Result;
 use super::block::{Bar, Block, Cell, CurveChart};
 use super::figures::percent;
 use crate::ui::output::Output;
-use crate::ui::text::{Tone, fit, painted, widest, width};
+use crate::ui::text::{Style, fit, max_width, to_ansi, width};
 
 const CURVE_ROWS: usize = 10;
 const BAR_CELLS: usize = 16;
 const HISTOGRAM_CELLS: usize = 44;
 
-pub fn show(blocks: &[Block], out: &mut Output) -> Result<()> {
+pub fn render(blocks: &[Block], out: &mut Output) -> Result<()> {
     for block in blocks {
         match block {
             Block::Title(text) | Block::Text(text) => out.line(text)?,
-            Block::Lead(text) => out.line(&Tone::Strong.on(text))?,
-            Block::Heading(text) => out.lines([String::new(), Tone::Strong.on(text)])?,
+            Block::Lead(text) => out.line(&Style::Bold.paint(text))?,
+            Block::Heading(text) => out.lines([String::new(), Style::Bold.paint(text)])?,
             Block::Note(text) => out.lines([String::new(), text.clone()])?,
-            Block::Command(text) => out.raw(&format!("  {}\n", painted(text)))?,
+            Block::Command(text) => out.raw(&format!("  {}\n", to_ansi(text)))?,
             Block::Table(rows) => {
                 for part in split_to_fit(rows, out.columns) {
                     out.line("")?;
@@ -49,21 +49,23 @@ fn render_cell(cell: &Cell) -> String {
             let halves = (value.abs().min(1.0) * HALF as f64 * 2.0).ceil() as usize;
             let (whole, half) = ("█".repeat(halves / 2), halves % 2);
             if *value < 0.0 {
-                Tone::Bad.on(format!("{:>HALF$}{:HALF$}", "▐".repeat(half) + &whole, ""))
+                Style::Bad.paint(format!("{:>HALF$}{:HALF$}", "▐".repeat(half) + &whole, ""))
             } else {
-                Tone::Good.on(format!("{:HALF$}{:HALF$}", "", whole + &"▌".repeat(half)))
+                Style::Good.paint(format!("{:HALF$}{:HALF$}", "", whole + &"▌".repeat(half)))
             }
         }
         Cell::Heat { fraction, text } => {
             let step = ((fraction * 5.0) as usize).min(4);
-            let tone = [Tone::Bad, Tone::Bad, Tone::Warning, Tone::Good, Tone::Good][step];
-            tone.on(format!("{text}{}", ['·', '░', '▒', '▓', '█'][step]))
+            let tone = [Style::Bad, Style::Bad, Style::Warning, Style::Good, Style::Good][step];
+            tone.paint(format!("{text}{}", ['·', '░', '▒', '▓', '█'][step]))
         }
     }
 }
 
 fn widths(rows: &[Vec<String>]) -> Vec<usize> {
-    (0..rows[0].len()).map(|index| widest(rows.iter().filter_map(|row| row.get(index)))).collect()
+    (0..rows[0].len())
+        .map(|index| max_width(rows.iter().filter_map(|row| row.get(index))))
+        .collect()
 }
 
 /// Splits a heat map that is too wide into parts, each of which repeats the first column.
@@ -104,7 +106,7 @@ pub fn table(rows: &[Vec<Cell>], columns: usize) -> Vec<String> {
             .skip(1)
             .map(|(cell, column_width)| " ".repeat(column_width + 2 - width(cell)) + cell);
         let line = fit(&row[0], widths[0]) + &cells.collect::<String>();
-        if index == 0 { Tone::Faint.on(line.trim_end()) } else { line.trim_end().into() }
+        if index == 0 { Style::Dim.paint(line.trim_end()) } else { line.trim_end().into() }
     });
     lines.collect()
 }
@@ -115,7 +117,7 @@ fn histogram(bars: &[Bar]) -> Vec<String> {
     };
     let labels: Vec<_> = bars.iter().map(label).collect();
     let (column, tallest) =
-        (widest(&labels), bars.iter().map(|bar| bar.fraction).fold(0.0, f64::max));
+        (max_width(&labels), bars.iter().map(|bar| bar.fraction).fold(0.0, f64::max));
     let rows = bars.iter().zip(&labels).map(|(it, label)| {
         let bar = bar(it.fraction / tallest, HISTOGRAM_CELLS);
         format!("{label:>column$} {:>6} {bar}", percent(it.fraction)).trim_end().into()

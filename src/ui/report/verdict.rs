@@ -3,15 +3,15 @@
 use serde::Serialize;
 
 use super::block::{Block, Cell, header_row, row, trimmed_table};
-use super::figures::{chance, count, one_decimal, percent_to};
+use super::figures::{chance, count, one_decimal, percent_with_decimals};
 use super::subject::Subject;
 use crate::analysis::difficulty::{Difficulty, FightCost, HURT_THRESHOLDS, RISK_THRESHOLDS};
 use crate::analysis::estimate::Estimate;
 use crate::dnd5e::experience::Budget;
-use crate::scenario::Fight;
+use crate::scenario::PreparedFight;
 use crate::terms::{TeamId, word};
-use crate::ui::messages::{Messages, say};
-use crate::ui::text::Tone;
+use crate::ui::messages::{Messages, tr};
+use crate::ui::text::Style;
 
 pub struct Verdict {
     cost: FightCost,
@@ -32,10 +32,10 @@ pub struct VerdictJson {
 
 impl Verdict {
     /// In a series, the experience is that of the last fight.
-    pub fn new(fight: &Fight, team: TeamId, [_, cost, worst]: [FightCost; 3]) -> Self {
-        let last = fight.and_later().last().unwrap_or(fight);
+    pub fn new(fight: &PreparedFight, team: TeamId, [_, cost, worst]: [FightCost; 3]) -> Self {
+        let last = fight.and_upcoming().last().unwrap_or(fight);
         let team = last.compiled.series.as_ref().map_or(team, |series| series.travellers);
-        let (experience, budget) = (last.experience_for(team), last.budget_kept_by(team));
+        let (experience, budget) = (last.experience_for(team), last.lowest_budget(team));
         Self { cost, max_risk: worst.risk, experience, budget }
     }
 
@@ -45,7 +45,7 @@ impl Verdict {
 
     /// For example, "1,800 low".
     fn experience_label(&self, messages: &Messages) -> String {
-        let budget = self.budget.map(|it| say!(messages, &format!("budget-{}", word(it))));
+        let budget = self.budget.map(|it| tr!(messages, &format!("budget-{}", word(it))));
         let points = self.experience.map(|points| count(messages, points.into()));
         Vec::from_iter(points.into_iter().chain(budget)).join(" ")
     }
@@ -57,10 +57,10 @@ impl Verdict {
             floor_percent(self.cost.risk)
         };
         let (label, hurt) = (self.label(messages), floor_percent(self.cost.hurt));
-        let measured = say!(messages, "verdict", word = label, hurt = hurt, risk = risk);
+        let measured = tr!(messages, "verdict", word = label, hurt = hurt, risk = risk);
         let Some((points, budget)) = self.experience.zip(self.budget) else { return measured };
         let points = count(messages, points.into());
-        measured + " " + &say!(messages, "verdict-book", points = points, budget = word(budget))
+        measured + " " + &tr!(messages, "verdict-book", points = points, budget = word(budget))
     }
 
     pub fn json(&self) -> VerdictJson {
@@ -98,15 +98,15 @@ pub fn encounter_table(subject: Subject, encounters: impl Iterator<Item = Encoun
 }
 
 pub fn difficulty_label(messages: &Messages, difficulty: Difficulty) -> String {
-    let tone = [Tone::Good, Tone::Plain, Tone::Warning, Tone::Bad][difficulty as usize];
-    tone.on(say!(messages, &format!("difficulty-{}", word(difficulty))))
+    let tone = [Style::Good, Style::Plain, Style::Warning, Style::Bad][difficulty as usize];
+    tone.paint(tr!(messages, &format!("difficulty-{}", word(difficulty))))
 }
 
 pub fn explain_thresholds(messages: &Messages) -> Block {
-    let [medium, hard] = HURT_THRESHOLDS.map(|it| percent_to(it, 0));
-    let [risky, deadly] = RISK_THRESHOLDS.map(|it| percent_to(it, 0));
+    let [medium, hard] = HURT_THRESHOLDS.map(|it| percent_with_decimals(it, 0));
+    let [risky, deadly] = RISK_THRESHOLDS.map(|it| percent_with_decimals(it, 0));
     let id = "verdict-thresholds";
-    Block::Text(say!(messages, id, medium = medium, hard = hard, risky = risky, deadly = deadly))
+    Block::Text(tr!(messages, id, medium = medium, hard = hard, risky = risky, deadly = deadly))
 }
 
 /// Rounds down, so that a value never appears to reach a threshold that it is below.

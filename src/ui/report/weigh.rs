@@ -7,16 +7,16 @@ use serde_json::Value;
 use super::block::{Block, Cell, Report, column, row, trimmed_table};
 use super::caveats::{self, LeftOutJson};
 use super::csv;
-use super::figures::{count, headline};
+use super::figures::{chance_or_interval, count};
 use super::json::{MeasurementJson, WinJson, to_value};
 use super::subject::{Subject, SubjectJson};
 use crate::analysis::estimate::Estimate;
 use crate::analysis::variants::measurement::Metric;
 use crate::analysis::variants::weighing::{TweakResult, Weighing};
-use crate::scenario::levers::{Change, Lever};
+use crate::scenario::tweaks::{Change, Tweak};
 use crate::terms::word;
-use crate::ui::messages::say;
-use crate::ui::text::{Tone, escape, plain};
+use crate::ui::messages::tr;
+use crate::ui::text::{Style, escape, strip_styles};
 
 const MAX_ROWS: usize = 8;
 /// In a lopsided fight, a small tweak is pointed out if it moves the chance to win by this much.
@@ -76,7 +76,7 @@ fn section_of(result: &TweakResult) -> &'static str {
         Change::Without(_) => ACTIONS,
         Change::Absent { .. } => COMBATANTS,
         Change::Raised { .. } => NUMBERS,
-        Change::Aims(_) => TARGETING,
+        Change::Target(_) => TARGETING,
     }
 }
 
@@ -103,24 +103,24 @@ impl WeighReport<'_> {
         self.weighing.tweaks.iter().filter(|result| result.is_significant)
     }
 
-    fn label(&self, tweak: &Lever) -> String {
+    fn label(&self, tweak: &Tweak) -> String {
         let (localizer, teams) =
             (self.subject.localizer, &self.subject.localizer.fight.compiled.teams);
         let team = teams.iter().position(|it| it.name == tweak.team).unwrap_or(teams.len());
-        let mut who = Tone::of_team(team).on(localizer.word(&tweak.who));
+        let mut who = Style::for_team(team).paint(localizer.translate(&tweak.who));
         if let Some(number) = tweak.fight {
-            who = say!(localizer, "weigh-in-fight", who = &who, number = number);
+            who = tr!(localizer, "weigh-in-fight", who = &who, number = number);
         }
         match &tweak.change {
-            Change::Without(action) => format!("{} ({who})", localizer.word(action)),
+            Change::Without(action) => format!("{} ({who})", localizer.translate(action)),
             Change::Absent { is_one_of_several: true } => {
-                say!(localizer, "weigh-one-of", who = who)
+                tr!(localizer, "weigh-one-of", who = who)
             }
             Change::Absent { .. } => who,
             Change::Raised { path, step } => format!("{who}.{} +{step}", escape(path)),
-            Change::Aims(rule) => {
-                let aim = say!(localizer, &format!("aim-{}", word(*rule)));
-                say!(localizer, "weigh-aim", who = who, aim = aim)
+            Change::Target(rule) => {
+                let aim = tr!(localizer, &format!("aim-{}", word(*rule)));
+                tr!(localizer, "weigh-aim", who = who, aim = aim)
             }
         }
     }
@@ -149,7 +149,7 @@ impl WeighReport<'_> {
             let points =
                 if gain * 100.0 >= 1.95 { format!("{:.0}", gain * 100.0) } else { unsigned(gain) };
             let (what, team) = (self.label(&result.tweak), self.subject.team_label());
-            findings.push(say!(localizer, id, what = what, team = team, points = points));
+            findings.push(tr!(localizer, id, what = what, team = team, points = points));
         }
         findings
     }
@@ -161,8 +161,8 @@ impl WeighReport<'_> {
         let largest = small.min_by(|a, b| swing(b).total_cmp(&swing(a)));
         let result = largest.filter(|it| self.is_by_health() && swing(it) >= MIN_UPSET)?;
         let (what, team) = (self.label(&result.tweak), self.subject.team_label());
-        let win = headline(result.result.get(Metric::Win));
-        Some(say!(self.subject.localizer, "finding-upset", what = what, team = team, chance = win))
+        let win = chance_or_interval(result.result.get(Metric::Win));
+        Some(tr!(self.subject.localizer, "finding-upset", what = what, team = team, chance = win))
     }
 
     fn section(&self, heading: &str) -> Vec<Block> {
@@ -177,7 +177,7 @@ impl WeighReport<'_> {
         let always_loses = self.is_by_health() && weighing.base.get(Metric::Win).value < 0.5;
         let deaths = if always_loses { Metric::EnemyDeaths } else { Metric::Deaths };
         let mut rows = vec![row![
-            say!(localizer, heading),
+            tr!(localizer, heading),
             column(&localizer, if self.is_by_health() { "health" } else { "wins" }),
             "",
             if results.iter().all(|it| self.gain(it).is_exact()) { "" } else { "±" },
@@ -200,8 +200,8 @@ impl WeighReport<'_> {
         }
         let mut blocks = vec![trimmed_table(rows)];
         if results.len() > shown {
-            let more = say!(localizer, "weigh-more", count = results.len() - shown);
-            blocks.push(Block::Text(Tone::Faint.on(more)));
+            let more = tr!(localizer, "weigh-more", count = results.len() - shown);
+            blocks.push(Block::Text(Style::Dim.paint(more)));
         }
         blocks
     }
@@ -213,10 +213,10 @@ impl WeighReport<'_> {
         let (changes, unclear) = (tweaks.len(), gains.count());
         let runs = tweaks.iter().map(|it| it.result.runs).max().unwrap_or_default();
         if runs == 0 {
-            return say!(localizer, "weigh-exact", changes = changes, unclear = unclear);
+            return tr!(localizer, "weigh-exact", changes = changes, unclear = unclear);
         }
         let (id, runs) = ("weigh-sampled", count(&localizer, runs));
-        say!(localizer, id, changes = changes, runs = runs, unclear = unclear, within = within)
+        tr!(localizer, id, changes = changes, runs = runs, unclear = unclear, within = within)
     }
 
     fn tweaks_json(&self) -> impl Iterator<Item = TweakJson> {
@@ -241,17 +241,18 @@ impl WeighReport<'_> {
 impl Report for WeighReport<'_> {
     fn blocks(&self) -> Vec<Block> {
         let (localizer, weighing) = (self.subject.localizer, &self.weighing);
-        let (team, win) = (self.subject.team_label(), headline(weighing.base.get(Metric::Win)));
+        let (team, win) =
+            (self.subject.team_label(), chance_or_interval(weighing.base.get(Metric::Win)));
         let mut findings = self.findings().into_iter();
-        let lead = findings.next().unwrap_or_else(|| say!(localizer, "finding-none", team = &team));
+        let lead = findings.next().unwrap_or_else(|| tr!(localizer, "finding-none", team = &team));
         let mut blocks = vec![self.subject.title(), caveats::lead(localizer, lead)];
         blocks.extend(findings.map(Block::Text));
         if weighing.untried > 0 {
-            let untried = say!(localizer, "weigh-untried", count = weighing.untried);
-            blocks.push(Block::Text(Tone::Warning.on(untried)));
+            let untried = tr!(localizer, "weigh-untried", count = weighing.untried);
+            blocks.push(Block::Text(Style::Warning.paint(untried)));
         }
         let unit = if self.is_by_health() { "weigh-by-health" } else { "weigh-by-wins" };
-        blocks.push(Block::Note(say!(localizer, unit, team = team, chance = win)));
+        blocks.push(Block::Note(tr!(localizer, unit, team = team, chance = win)));
         let (caveats, overflow) = caveats::for_one_fight(localizer);
         blocks.extend(caveats);
         for heading in [ACTIONS, COMBATANTS, NUMBERS, TARGETING] {
@@ -261,11 +262,11 @@ impl Report for WeighReport<'_> {
         let mut unused = IndexMap::<_, Vec<_>>::new();
         self.unused.iter().for_each(|(who, action)| unused.entry(*who).or_default().push(*action));
         for (who, actions) in unused {
-            blocks.extend(caveats::never_used(localizer, &localizer.word(who), &actions));
+            blocks.extend(caveats::never_used(localizer, &localizer.translate(who), &actions));
         }
         for (tweak, error) in weighing.invalid.iter().take(MAX_ROWS) {
             let (change, why) = (escape(&tweak.to_string()), escape(error));
-            blocks.push(Block::Text(say!(localizer, "weigh-refused", change = change, why = why)));
+            blocks.push(Block::Text(tr!(localizer, "weigh-refused", change = change, why = why)));
         }
         blocks.extend(overflow);
         blocks
@@ -277,7 +278,7 @@ impl Report for WeighReport<'_> {
             base: (&self.weighing.base).into(),
             subject: self.subject.json(),
             by: if self.is_by_health() { "health" } else { "win" },
-            findings: self.findings().iter().map(|it| plain(it)).collect(),
+            findings: self.findings().iter().map(|it| strip_styles(it)).collect(),
             changes: self.tweaks_json().collect(),
             untried: self.weighing.untried,
             never_used: self.unused.iter().map(|(who, action)| format!("{who}.{action}")).collect(),

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use crate::dice::{Chance, SeededRng};
-use crate::dnd5e::company::Company;
+use crate::dnd5e::affinity::Affinity;
 use crate::scenario::model::CombatantDef;
 
 const MAX_LEADERS: usize = 2_000;
@@ -127,7 +127,7 @@ pub(super) fn interleave<T>(lists: impl IntoIterator<Item = Vec<T>>) -> Vec<T> {
 /// What encounters may be made of.
 pub struct Pool<'a> {
     pub creatures: &'a [&'a CombatantDef],
-    pub company: &'a Company<'a>,
+    pub company: &'a Affinity<'a>,
     /// The creatures that are in every encounter.
     pub required: Encounter<'a>,
     pub max_per_kind: u64,
@@ -165,10 +165,10 @@ impl<'a> Pool<'a> {
         all: &[&'a CombatantDef],
         chance: &mut SeededRng,
     ) -> Vec<Lineup<'a>> {
-        let ratings = leader.rating() / MAX_RATING_RATIO..=leader.rating();
+        let ratings = leader.challenge_rating() / MAX_RATING_RATIO..=leader.challenge_rating();
         let can_follow = |it: &&'a CombatantDef| {
             it.name != leader.name
-                && ratings.contains(&it.rating())
+                && ratings.contains(&it.challenge_rating())
                 && self.company.go_together(leader, it)
         };
         let mut followers = shuffled(all.iter().copied().filter(can_follow).collect(), chance);

@@ -16,7 +16,7 @@ use super::Variant;
 use super::experiment::{Experiment, TURNS_PER_SECOND};
 use super::measurement::{Measurement, Metric};
 use crate::analysis::Watcher;
-use crate::analysis::sampled::Seeds;
+use crate::analysis::sampled::SeedMode;
 use crate::analysis::watcher::Silent;
 use crate::dice::{Seed, SeededRng};
 
@@ -83,13 +83,15 @@ impl<'a> Search<'a> {
     /// After a cancellation it returns what was measured in time.
     pub fn run(&self, seed: Seed, watcher: &dyn Watcher) -> Suggestions<'a> {
         let silent = &Silent(watcher);
-        let [screening, finals] = [1, 2]
-            .map(|salt| Experiment { seeds: Seeds::Whole(seed.derive(salt)), watcher: silent });
+        let [screening, finals] = [1, 2].map(|salt| Experiment {
+            seeds: SeedMode::PerBattle(seed.derive(salt)),
+            watcher: silent,
+        });
         let mut shortlist = Shortlist { search: self, finals, waiting: vec![], finalists: vec![] };
         let (mut lineups, mut is_narrowed) = (self.pool.lineups(&mut SeededRng::new(seed)), false);
         let (mut seen, mut screened) = (HashSet::new(), 0);
         let max_screened = self.count.max(4) * SCREENINGS_PER_RESULT;
-        while !lineups.is_empty() && screened < max_screened && !watcher.has_had_enough() {
+        while !lineups.is_empty() && screened < max_screened && !watcher.is_cancelled() {
             let batch: Vec<_> = lineups.drain(..LINEUPS_PER_BATCH.min(lineups.len())).collect();
             let results = screening.map_parallel(&batch, |lineup, it| self.screen(lineup, it));
             for (tried, nearest) in results.into_iter().flatten() {
@@ -120,7 +122,7 @@ impl<'a> Search<'a> {
         let is_only_required = |it: &Finalist| it.encounter.size() == required.size();
         // When all are hopeless, screening cannot tell that the required creatures alone are nearest.
         if !required.0.is_empty()
-            && !watcher.has_had_enough()
+            && !watcher.is_cancelled()
             && !shortlist.finalists.iter().any(|it| it.fits || is_only_required(it))
         {
             shortlist.measure(std::slice::from_ref(required));
@@ -129,7 +131,7 @@ impl<'a> Search<'a> {
         Suggestions {
             is_required_too_hard: only_required
                 .is_some_and(|it| self.goal.is_exceeded_by(&it.result)),
-            was_cancelled: watcher.has_had_enough(),
+            was_cancelled: watcher.is_cancelled(),
             encounters: shortlist.into_best(),
             screened,
         }
@@ -244,7 +246,7 @@ impl<'a> Shortlist<'_, 'a> {
             let fitting = self.finalists.iter().filter(|it| it.fits).count();
             let missing = self.search.count.saturating_sub(fitting).min(self.waiting.len());
             let next: Vec<_> = self.waiting.drain(..missing).collect();
-            if self.finals.watcher.has_had_enough() {
+            if self.finals.watcher.is_cancelled() {
                 for Screened { encounter, result, .. } in next {
                     let Some(variant) = (self.search.make_variant)(&encounter) else { continue };
                     self.finalists.push(Finalist { encounter, variant, result, fits: false });

@@ -6,15 +6,15 @@ use ratatui::layout::{Layout, Rect};
 
 use super::menu::MenuAction;
 use super::{Focus, Mode, Screen};
-use crate::analysis::foresight::TURNS_AHEAD;
+use crate::analysis::order_preview::TURNS_AHEAD;
 use crate::battle::Choice;
 use crate::play::present_in_order;
 use crate::ui::inspection;
-use crate::ui::messages::say;
+use crate::ui::messages::tr;
+use crate::ui::play::format;
 use crate::ui::play::turn_preview::TurnPreview;
-use crate::ui::play::words;
 use crate::ui::terminal::{draw_lines, first_visible, scroll_indicator, title_bar};
-use crate::ui::text::{Tone, clip, escape, fit, pad, widest, width, wrap};
+use crate::ui::text::{Style, escape, fit, max_width, pad, truncate, width, wrap};
 
 const MIN_SIZE: (u16, u16) = (48, 16);
 /// From this width on, a stat block is always shown in a column of its own.
@@ -39,7 +39,7 @@ impl Screen<'_, '_> {
     pub(super) fn draw(&mut self, frame: &mut Frame) {
         let (area, messages) = (frame.area(), self.play.messages);
         if area.width < MIN_SIZE.0 || area.height < MIN_SIZE.1 {
-            let text = say!(messages, "too-small", columns = MIN_SIZE.0, rows = MIN_SIZE.1);
+            let text = tr!(messages, "too-small", columns = MIN_SIZE.0, rows = MIN_SIZE.1);
             return draw_lines(frame, area, &wrap(&text, area.width.into()));
         }
         let [head, body, _] = Layout::vertical([Length(1), Fill(1), Length(1)]).areas(area);
@@ -61,13 +61,13 @@ impl Screen<'_, '_> {
     fn draw_help(&mut self, frame: &mut Frame, area: Rect, scroll: usize) {
         let (messages, (columns, height)) = (self.play.messages, content_size(area));
         let own = if self.is_refereed() { "help-keys-referee" } else { "help-keys-player" };
-        let keys = [say!(messages, own), say!(messages, "help-keys")].join("\n\n") + "\n";
-        let help = keys.split('\n').map(String::from).chain(words::help(messages));
+        let keys = [tr!(messages, own), tr!(messages, "help-keys")].join("\n\n") + "\n";
+        let help = keys.split('\n').map(String::from).chain(format::help(messages));
         let lines: Vec<_> = help.flat_map(|line| wrap(&line, columns)).collect();
         let scroll = scroll.min(lines.len().saturating_sub(height));
         self.mode = Mode::Help(scroll);
         let hidden = scroll_indicator(scroll, height, lines.len());
-        let title = title_bar(&say!(messages, "help-title"), &hidden, columns);
+        let title = title_bar(&tr!(messages, "help-title"), &hidden, columns);
         draw_lines(frame, area, &[&[title], &lines[scroll..]].concat());
     }
 
@@ -114,7 +114,7 @@ impl Screen<'_, '_> {
             }
             _ => None,
         };
-        let reminders = words::reminders(localizer, &self.play.game);
+        let reminders = format::reminders(localizer, &self.play.game);
         let panes = self.layout(body, reminders.len(), preview.is_some());
         let columns = usize::from(panes.upcoming.width);
         let upcoming = match &preview {
@@ -145,14 +145,14 @@ impl Screen<'_, '_> {
     fn header(&self, columns: usize) -> String {
         let (localizer, game) = (self.play.localizer(), &self.play.game);
         let right = match &self.chances {
-            _ if self.unsaved => Tone::Bad.on(say!(localizer, "unsaved")),
+            _ if self.unsaved => Style::Bad.paint(tr!(localizer, "unsaved")),
             Some(chances) => {
-                say!(localizer, "to-win", chances = words::chances(localizer, chances))
+                tr!(localizer, "to-win", chances = format::chances(localizer, chances))
             }
             None => String::new(),
         };
-        let right = clip(&right, columns * 2 / 3);
-        let left = localizer.head(game.now().seed);
+        let right = truncate(&right, columns * 2 / 3);
+        let left = localizer.header(game.now().seed);
         fit(&left, columns - width(&right) - 1) + " " + &right
     }
 
@@ -176,7 +176,7 @@ impl Screen<'_, '_> {
             hidden => format!("{hidden} s"),
         };
         let title =
-            clip(&inspection::title(localizer, id), columns.saturating_sub(width(&note) + 8));
+            truncate(&inspection::title(localizer, id), columns.saturating_sub(width(&note) + 8));
         let lines = [&[title_bar(&title, &note, columns)], &lines[scroll..]].concat();
         self.sheet_scroll = scroll;
         lines
@@ -187,7 +187,7 @@ impl Screen<'_, '_> {
         let (columns, height) = content_size(area);
         let mut lines = std::collections::VecDeque::new();
         self.is_loading_log = self.log.load_earlier(self.play, height + self.log_scroll);
-        let warnings = self.play.warnings.iter().map(|text| words::alert(&escape(text)));
+        let warnings = self.play.warnings.iter().map(|text| format::alert(&escape(text)));
         let warnings: Vec<_> = warnings.collect();
         let latest = usize::from(!warnings.is_empty());
         let entries = std::iter::repeat_n(&warnings, latest).chain(self.log.entries(self.play));
@@ -197,7 +197,7 @@ impl Screen<'_, '_> {
             }
             let wrapped = entry.iter().rev().flat_map(|line| wrap(line, columns).into_iter().rev());
             for line in wrapped.take(height + self.log_scroll + 1) {
-                lines.push_front(if age <= latest { line } else { Tone::Faint.on(line) });
+                lines.push_front(if age <= latest { line } else { Style::Dim.paint(line) });
             }
         }
         if !self.is_loading_log {
@@ -206,7 +206,7 @@ impl Screen<'_, '_> {
         let first = lines.len().saturating_sub(height + self.log_scroll);
         let keys = [(first > 0).then_some("PgUp"), (self.log_scroll > 0).then_some("PgDn")];
         let note = Vec::from_iter(keys.into_iter().flatten()).join(" ");
-        let title = title_bar(&say!(self.play.messages, "screen-log"), &note, columns);
+        let title = title_bar(&tr!(self.play.messages, "screen-log"), &note, columns);
         [title].into_iter().chain(lines.into_iter().skip(first).take(height)).collect()
     }
 
@@ -217,13 +217,13 @@ impl Screen<'_, '_> {
             // A collapsed menu shows its first items on one line.
             let first = Vec::from_iter(menu.items.iter().map(|item| &*item.label)).join(" · ");
             reminders.truncate(room.saturating_sub(1));
-            reminders.push(format!("{} {first}", Tone::Faint.on("Enter:")));
+            reminders.push(format!("{} {first}", Style::Dim.paint("Enter:")));
             return [vec![title_bar(&menu.title, "", columns)], reminders].concat();
         }
         reminders.truncate(if menu.has_details { 0 } else { room.saturating_sub(2) });
         let height = room - reminders.len();
-        let labels =
-            widest(menu.items.iter().map(|item| &item.label)).min((columns / 2).saturating_sub(4));
+        let labels = max_width(menu.items.iter().map(|item| &item.label))
+            .min((columns / 2).saturating_sub(4));
         // A referee's commands have no details, so they fit in several columns.
         let is_grid = self.is_refereed() && !menu.has_details;
         let column_count = if is_grid { (columns / (labels + 4)).max(1) } else { 1 };
@@ -235,7 +235,7 @@ impl Screen<'_, '_> {
             let label = format!("{}{}", if picked { '✓' } else { ' ' }, fit(&item.label, labels));
             let has_cursor = index == menu.cursor && self.focus == Focus::Menu;
             let label = if has_cursor {
-                Tone::Strong.on(format!("›{label}"))
+                Style::Bold.paint(format!("›{label}"))
             } else {
                 format!(" {label}")
             };

@@ -5,10 +5,10 @@ use super::{Focus, Mode, Screen};
 use crate::play::Verb;
 use crate::scenario::creatures::find;
 use crate::terms::word;
-use crate::ui::creatures::about;
-use crate::ui::messages::say;
+use crate::ui::creatures::kind_and_challenge;
+use crate::ui::messages::tr;
 use crate::ui::terminal::first_visible;
-use crate::ui::text::{Tone, escape, pad, widest, width, wrap};
+use crate::ui::text::{Style, escape, max_width, pad, width, wrap};
 
 const MAX_CREATURES: usize = 6;
 
@@ -30,8 +30,8 @@ impl Screen<'_, '_> {
             Mode::QuickInput(input) => {
                 let command =
                     self.quick_command(input).map(|line| format!("   Enter: {}", escape(&line)));
-                let line = Tone::Strong.on(escape(&input.0)) + &command.unwrap_or_default();
-                let keys = Tone::Faint.on(say!(localizer, "keys-jotting"));
+                let line = Style::Bold.paint(escape(&input.0)) + &command.unwrap_or_default();
+                let keys = Style::Dim.paint(tr!(localizer, "keys-jotting"));
                 return (vec![keys, line], Some(width(&input.0)));
             }
             Mode::Help(_) => "keys-help",
@@ -48,7 +48,7 @@ impl Screen<'_, '_> {
         let mut lines =
             self.status.as_ref().map(|status| wrap(status, columns)).unwrap_or_default();
         lines.truncate(3);
-        lines.push(Tone::Faint.on(say!(localizer, keys)));
+        lines.push(Style::Dim.paint(tr!(localizer, keys)));
         (lines, None)
     }
 
@@ -61,22 +61,23 @@ impl Screen<'_, '_> {
         let verb = verbs.iter().copied().find(|verb| verbs.len() == 1 || word(*verb) == first);
         let mut lines = Vec::new();
         if let Some(verb) = verb {
-            let help = say!(localizer, &format!("help-{}", word(verb)));
-            lines.push(Tone::Faint.on(format!("{}: {help}", verb.usage())));
+            let help = tr!(localizer, &format!("help-{}", word(verb)));
+            lines.push(Style::Dim.paint(format!("{}: {help}", verb.usage())));
         }
         let words = game.completions(typed).candidates;
         let highlight = |index, text: String| {
-            if Some(index) == selected { Tone::Highlight.on(text) } else { text }
+            if Some(index) == selected { Style::Highlight.paint(text) } else { text }
         };
         if matches!(verb, Some(Verb::Add | Verb::Fight)) && typed.contains(' ') {
             let from = first_visible(selected.unwrap_or(0), MAX_CREATURES, words.len());
             for (index, name) in words.iter().enumerate().skip(from).take(MAX_CREATURES) {
                 let creature = find(&game.bestiary.combatants, name);
-                let summary =
-                    creature.map(|def| about(localizer, def).join(", ")).unwrap_or_default();
-                let name = highlight(index, pad(&escape(name), widest(&words)));
+                let summary = creature
+                    .map(|def| kind_and_challenge(localizer, def).join(", "))
+                    .unwrap_or_default();
+                let name = highlight(index, pad(&escape(name), max_width(&words)));
                 let key = if index == from { "Tab" } else { "   " };
-                lines.push(format!("{key} {name}  {}", Tone::Faint.on(summary)));
+                lines.push(format!("{key} {name}  {}", Style::Dim.paint(summary)));
             }
         } else if !words.is_empty() {
             if verb == Some(Verb::Tag)
@@ -85,7 +86,7 @@ impl Screen<'_, '_> {
                 && let id = format!("means-{}", condition.to_lowercase())
                 && localizer.has(&id)
             {
-                lines.extend(wrap(&Tone::Faint.on(say!(localizer, &id)), columns));
+                lines.extend(wrap(&Style::Dim.paint(tr!(localizer, &id)), columns));
             }
             let shown = words.iter().enumerate().skip(selected.unwrap_or(0).saturating_sub(2));
             let shown: Vec<_> = shown.map(|(index, text)| highlight(index, escape(text))).collect();

@@ -10,9 +10,9 @@ use super::selection::{Selection, hotkeys};
 use super::{Focus, Mode, Screen};
 use crate::play::format_names;
 use crate::ui::interrupt;
-use crate::ui::messages::say;
+use crate::ui::messages::tr;
 use crate::ui::terminal::{is_control_held, latin_key_code};
-use crate::ui::text::{Tone, escape, spans};
+use crate::ui::text::{Style, escape, spans};
 
 const PAGE: usize = 5;
 /// A longer pasted line is cut, so that it is quick to draw. The parser refuses it anyway.
@@ -47,7 +47,7 @@ impl Screen<'_, '_> {
     }
 
     fn shows_error(&self) -> bool {
-        self.status.iter().flat_map(|status| spans(status)).any(|(style, _)| style == Tone::Bad)
+        self.status.iter().flat_map(|status| spans(status)).any(|(style, _)| style == Style::Bad)
     }
 
     pub(super) fn handle_key(&mut self, key: KeyEvent) {
@@ -249,10 +249,10 @@ impl Screen<'_, '_> {
             }
             'a' => match Menu::action_list(localizer, now, true) {
                 Some(menu) => (self.menu, self.focus) = (menu, Focus::Menu),
-                None => self.status = Some(say!(localizer, "nothing-to-roll")),
+                None => self.status = Some(tr!(localizer, "nothing-to-roll")),
             },
             '0'..='9' | '+' | '-' if ids.is_empty() => {
-                self.status = Some(say!(localizer, "pick-first"))
+                self.status = Some(tr!(localizer, "pick-first"))
             }
             '0'..='9' | '+' | '-' => self.mode = Mode::QuickInput(QuickInput(c.into())),
             _ => match hotkey_owner.filter(is_present) {

@@ -12,25 +12,25 @@ use crate::event::{Activation, PendingRoll};
 use crate::play::reminders::Reminder;
 use crate::play::rolls::needs_no_target;
 use crate::play::{Game, Verb, present_in_order, quoted};
-use crate::record::Moment;
+use crate::record::Snapshot;
 use crate::terms::{CombatantId, Outcome, word};
 use crate::ui::localizer::Localizer;
-use crate::ui::messages::say;
-use crate::ui::play::words;
+use crate::ui::messages::tr;
+use crate::ui::play::format;
 use crate::ui::standings;
 
 pub fn main_menu(localizer: Localizer, game: &Game) -> Menu {
     let (now, view) = (game.now(), game.now().view());
     let title = match (now.state.outcome, now.state.open) {
-        (Some(outcome), _) => standings::verdict(localizer, &now.state, outcome),
-        (None, Some(open)) => words::turn_heading(localizer, open),
-        (None, None) if seems_over(now) => say!(localizer, "menu-between"),
-        (None, None) => say!(localizer, "menu-setup"),
+        (Some(outcome), _) => standings::outcome_text(localizer, &now.state, outcome),
+        (None, Some(open)) => format::turn_heading(localizer, open),
+        (None, None) if seems_over(now) => tr!(localizer, "menu-between"),
+        (None, None) => tr!(localizer, "menu-setup"),
     };
     let mut items = Vec::new();
     if now.state.outcome.is_some() {
         if view.has_next_fight() {
-            let label = say!(localizer, "menu-go-on", fight = localizer.next_fight());
+            let label = tr!(localizer, "menu-go-on", fight = localizer.next_fight());
             items.push(MenuItem { label, action: Command("fight".into()) });
         }
         items.extend([Verb::Again, Verb::Undo, Verb::Quit].map(|verb| command(localizer, verb)));
@@ -51,7 +51,7 @@ pub fn main_menu(localizer: Localizer, game: &Game) -> Menu {
 
 /// An item labelled with the message `menu-{id}`.
 fn item(localizer: Localizer, id: &str, action: MenuAction) -> MenuItem {
-    MenuItem { label: say!(localizer, &format!("menu-{id}")), action }
+    MenuItem { label: tr!(localizer, &format!("menu-{id}")), action }
 }
 
 /// An item for a command that needs no arguments.
@@ -94,7 +94,7 @@ fn hold_items(localizer: Localizer, view: View, actor: CombatantId) -> Vec<MenuI
         if can_hold {
             let verb = if view.is_held(actor, action) { "release" } else { "hold" };
             let name = localizer.action(actor, action.id);
-            let label = say!(localizer, &format!("menu-{verb}"), action = name);
+            let label = tr!(localizer, &format!("menu-{verb}"), action = name);
             let line = format!("{verb} {}", quoted(&action.name));
             items.push(MenuItem { label, action: Command(line) });
         }
@@ -130,9 +130,9 @@ fn due_items(localizer: Localizer, game: &Game) -> Vec<MenuItem> {
             PendingRoll::Concentration { holder, difficulty } if view.is_concentrating(holder) => {
                 let (who, dc) = (localizer.name(holder), difficulty.dc);
                 let roll = Command(format!("check {} concentration {dc}", name(holder)));
-                offer(say!(localizer, "menu-concentrate", who = &who, dc = dc), roll);
+                offer(tr!(localizer, "menu-concentrate", who = &who, dc = dc), roll);
                 let lose = Command(format!("untag {} concentration", name(holder)));
-                offer(say!(localizer, "menu-lose-concentration", who = who), lose);
+                offer(tr!(localizer, "menu-lose-concentration", who = who), lose);
             }
             _ => {}
         }
@@ -140,17 +140,17 @@ fn due_items(localizer: Localizer, game: &Game) -> Vec<MenuItem> {
     for reminder in game.reminders() {
         match reminder {
             Reminder::DeathSave(id) => {
-                offer(say!(localizer, "menu-deathsave"), Prompt(format!("deathsave {} ", name(id))))
+                offer(tr!(localizer, "menu-deathsave"), Prompt(format!("deathsave {} ", name(id))))
             }
             Reminder::Recharge { actor, action, .. } => {
                 let line =
                     format!("recharge {}", quoted(&view.compiled.action(actor, action).name));
                 let action = localizer.action(actor, action);
-                offer(say!(localizer, "remark-recharged", action = action), Command(line))
+                offer(tr!(localizer, "remark-recharged", action = action), Command(line))
             }
             Reminder::Regeneration { target, amount, is_stopped: false } => {
                 let line = format!("heal {} {amount}", name(target));
-                offer(say!(localizer, "menu-regenerate", amount = amount), Command(line))
+                offer(tr!(localizer, "menu-regenerate", amount = amount), Command(line))
             }
             _ => {}
         }
@@ -166,7 +166,7 @@ fn due_items(localizer: Localizer, game: &Game) -> Vec<MenuItem> {
 }
 
 /// One team is standing and another is defeated. The referee decides whether that ends the fight.
-fn seems_over(now: &Moment) -> bool {
+fn seems_over(now: &Snapshot) -> bool {
     let Some(Outcome::Won(team)) = now.state.last_team_standing() else { return false };
     let is_defeated = |combatant: &Combatant| combatant.team != team && !combatant.is_absent();
     now.state.turn > 0 && now.state.combatants().iter().any(is_defeated)

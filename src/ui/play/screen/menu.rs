@@ -1,19 +1,19 @@
 //! A menu and its navigation, with the submenus for actions and targets.
 
-use crate::analysis::preview::Preview;
+use crate::analysis::strike_preview::StrikePreview;
 use crate::battle::compiled::{TargetRule, TargetScope, Timing};
 use crate::battle::{Choice, Pair, View};
 use crate::combatant::{Combatant, Life};
 use crate::play::rolls::needs_no_target;
 use crate::play::{Verb, format_names, format_targets, present_in_order, quoted};
-use crate::record::Moment;
+use crate::record::Snapshot;
 use crate::terms::{ActionId, CombatantId, word};
 use crate::ui::localizer::Localizer;
-use crate::ui::messages::say;
-use crate::ui::play::words;
+use crate::ui::messages::tr;
+use crate::ui::play::format;
 use crate::ui::sheet::Sheet;
-use crate::ui::standings::health_figure;
-use crate::ui::text::{Tone, width};
+use crate::ui::standings::health_text;
+use crate::ui::text::{Style, width};
 
 /// What the targets are being picked for.
 #[derive(Clone, Copy, PartialEq)]
@@ -83,7 +83,7 @@ impl Menu {
 
     /// A referee's list of the actor's actions. With `rolls` the program rolls them. Without, a player
     /// rolls, so only the actions whose cost must be tracked are listed.
-    pub fn action_list(localizer: Localizer, now: &Moment, rolls: bool) -> Option<Self> {
+    pub fn action_list(localizer: Localizer, now: &Snapshot, rolls: bool) -> Option<Self> {
         let (view, actor) = (now.view(), now.view().actor()?);
         let legal: Vec<_> = view.legal_actions().collect();
         let all = view.compiled.template(actor).actions.iter();
@@ -102,7 +102,7 @@ impl Menu {
             let action = if rolls { roll } else { MenuAction::act(id) };
             items.push(MenuItem { label: localizer.action(actor, id), action });
         }
-        let what = say!(localizer, if rolls { "menu-roll" } else { "menu-use" });
+        let what = tr!(localizer, if rolls { "menu-roll" } else { "menu-use" });
         let title = format!("{}: {what}", localizer.name(actor));
         (!items.is_empty()).then(|| Self { has_details: true, ..Self::new(title, items) })
     }
@@ -110,7 +110,7 @@ impl Menu {
     /// An action's target list, with the cursor on the last of `targets` and the others picked.
     pub fn with_targets(
         localizer: Localizer,
-        now: &Moment,
+        now: &Snapshot,
         action: ActionId,
         targets: &[CombatantId],
     ) -> Self {
@@ -134,7 +134,7 @@ impl Menu {
 
     /// The choice that the cursor points to, for the preview. An action with no target picked yet
     /// is previewed on its first legal target.
-    pub fn choice(&self, now: &Moment) -> Option<Choice> {
+    pub fn choice(&self, now: &Snapshot) -> Option<Choice> {
         let (view, mut targets) = (now.view(), self.picked.clone());
         let action = match (&self.items.get(self.cursor)?.action, self.purpose) {
             (&MenuAction::PickTargets(TargetPurpose::Action(id)), _) => {
@@ -154,7 +154,7 @@ impl Menu {
         Some(Choice::Act { action, targets })
     }
 
-    fn target_list(localizer: Localizer, now: &Moment, purpose: TargetPurpose) -> Self {
+    fn target_list(localizer: Localizer, now: &Snapshot, purpose: TargetPurpose) -> Self {
         let view = now.view();
         let (title, targets): (_, Vec<_>) = match (purpose, view.actor()) {
             (TargetPurpose::Action(id), Some(actor)) => {
@@ -177,7 +177,7 @@ impl Menu {
             }
             (TargetPurpose::Edit(verb), _) => {
                 let fits = |target: &&Combatant| verb == Verb::Remove || target.life != Life::Dead;
-                let title = say!(localizer, &format!("menu-{}", word(verb)));
+                let title = tr!(localizer, &format!("menu-{}", word(verb)));
                 (title, present_in_order(&now.state).filter(fits).collect())
             }
         };
@@ -185,23 +185,23 @@ impl Menu {
         let mut items: Vec<_> = targets.iter().map(|target| item(target.id)).collect();
         let can_pick_later = now.state.declarer().is_some() && items.len() > 1;
         if can_pick_later && let TargetPurpose::Action(action) = purpose {
-            let label = say!(localizer, "menu-aim-later");
+            let label = tr!(localizer, "menu-aim-later");
             items.push(MenuItem { label, action: MenuAction::act(action) });
         }
-        let title = say!(localizer, "menu-on-whom", what = title);
+        let title = tr!(localizer, "menu-on-whom", what = title);
         Self { purpose: Some(purpose), has_details: true, ..Self::new(title, items) }
     }
 
     /// The text beside an item. It is computed on demand, since only visible rows need it.
-    pub fn detail(&self, localizer: Localizer, now: &Moment, item: &MenuItem) -> String {
+    pub fn detail(&self, localizer: Localizer, now: &Snapshot, item: &MenuItem) -> String {
         let view = now.view();
         let details = |action, pair| {
-            let preview = words::preview(localizer, Preview::of(view, action, pair));
-            [preview, Tone::Faint.on(words::action_details(localizer, view, action, pair))]
+            let preview = format::preview(localizer, StrikePreview::new(view, action, pair));
+            [preview, Style::Dim.paint(format::action_details(localizer, view, action, pair))]
         };
         let health = |id| {
             let target = now.state.combatant(id);
-            Tone::Faint.on(health_figure(localizer, target.health, target))
+            Style::Dim.paint(health_text(localizer, target.health, target))
         };
         let mut parts = match (&item.action, self.purpose, view.actor()) {
             (&MenuAction::PickTargets(TargetPurpose::Action(action)), _, Some(actor)) => {
@@ -214,11 +214,11 @@ impl Menu {
                 vec![preview, health(target), details]
             }
             (&MenuAction::PickTargets(TargetPurpose::Roll(id, action)), ..) if self.has_details => {
-                vec![Sheet { localizer, view, id }.terms_of(view.compiled.action(id, action))]
+                vec![Sheet { localizer, view, id }.summary(view.compiled.action(id, action))]
             }
             (&MenuAction::Target(target), Some(TargetPurpose::Roll(actor, action)), _) => {
-                let preview = Preview::of(view, action, Pair { actor, target });
-                vec![words::preview(localizer, preview), health(target)]
+                let preview = StrikePreview::new(view, action, Pair { actor, target });
+                vec![format::preview(localizer, preview), health(target)]
             }
             (MenuAction::Target(target), ..) => vec![health(*target)],
             _ => Vec::new(),
@@ -228,7 +228,7 @@ impl Menu {
     }
 
     /// The most targets that can be picked, and whether Enter keeps picking until that many are.
-    fn target_limit(&self, now: &Moment) -> (usize, bool) {
+    fn target_limit(&self, now: &Snapshot) -> (usize, bool) {
         let view = now.view();
         let listed =
             self.items.iter().filter(|item| matches!(item.action, MenuAction::Target(_))).count();
@@ -243,7 +243,7 @@ impl Menu {
     }
 
     /// Picks or unpicks the target at the cursor.
-    pub fn toggle_pick(&mut self, localizer: Localizer, now: &Moment) {
+    pub fn toggle_pick(&mut self, localizer: Localizer, now: &Snapshot) {
         let Some(id) = self.target() else { return };
         match self.picked.iter().position(|picked| *picked == id) {
             Some(index) => _ = self.picked.remove(index),
@@ -252,12 +252,12 @@ impl Menu {
         }
         self.items.retain(|item| item.action != MenuAction::Confirm);
         if !self.picked.is_empty() {
-            let label = say!(localizer, "menu-go");
+            let label = tr!(localizer, "menu-go");
             self.items.push(MenuItem { label, action: MenuAction::Confirm });
         }
     }
 
-    pub fn toggle_pick_of(&mut self, localizer: Localizer, now: &Moment, id: CombatantId) {
+    pub fn toggle_pick_of(&mut self, localizer: Localizer, now: &Snapshot, id: CombatantId) {
         if let Some(index) = self.index_of(id) {
             self.cursor = index;
             self.toggle_pick(localizer, now);
@@ -269,7 +269,7 @@ impl Menu {
     pub fn enter(
         &mut self,
         localizer: Localizer,
-        now: &Moment,
+        now: &Snapshot,
         marked: &[CombatantId],
     ) -> Option<MenuAction> {
         match self.items.get(self.cursor)?.action.clone() {
@@ -310,7 +310,7 @@ impl Menu {
     }
 
     /// What to do with the picked targets.
-    fn confirm(&self, now: &Moment) -> Option<MenuAction> {
+    fn confirm(&self, now: &Snapshot) -> Option<MenuAction> {
         let names = format_names(&now.fight.compiled, &self.picked);
         Some(match self.purpose? {
             TargetPurpose::Action(action) => {

@@ -18,16 +18,16 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use ratatui::crossterm::event::Event as Input;
 
-use super::{PlayState, odds, save_message, words};
+use super::{PlayState, format, odds, save_message};
 use crate::analysis::estimate::Estimate;
 use crate::event::Event;
-use crate::files::save::{Keeper, Save};
+use crate::files::save::{Autosaver, Save};
 use crate::play::{CommandError, Notice, Query, Reply};
-use crate::record::Moment;
+use crate::record::Snapshot;
 use crate::terms::CombatantId;
-use crate::ui::messages::say;
+use crate::ui::messages::tr;
 use crate::ui::terminal::FullScreen;
-use crate::ui::text::{Tone, escape};
+use crate::ui::text::{Style, escape};
 use command_line::{CommandLine, MAX_RECALLED_LINES};
 use main_menu::main_menu;
 use menu::Menu;
@@ -95,7 +95,7 @@ struct Screen<'a, 'b> {
 }
 
 /// Returns the autosaver once the last move is saved, with any warning about that save.
-pub fn run(play: &mut PlayState, autosaver: Keeper) -> Result<(Keeper, Option<String>)> {
+pub fn run(play: &mut PlayState, autosaver: Autosaver) -> Result<(Autosaver, Option<String>)> {
     let messages = play.messages;
     let earlier = play.game.history().done().iter().rev().filter(|step| !step.is_flags());
     let earlier: indexmap::IndexSet<_> =
@@ -156,7 +156,7 @@ impl Screen<'_, '_> {
         Ok(())
     }
 
-    fn now(&self) -> &Moment {
+    fn now(&self) -> &Snapshot {
         self.play.game.now()
     }
 
@@ -188,12 +188,13 @@ impl Screen<'_, '_> {
                 WorkResult::Chances(chances) => self.chances = chances,
                 WorkResult::Hint(None) => self.status = Some(self.no_odds_message()),
                 WorkResult::Hint(Some(advice)) => {
-                    self.status = Some(Tone::Good.on(words::hint(self.play.localizer(), &advice)))
+                    self.status =
+                        Some(Style::Good.paint(format::hint(self.play.localizer(), &advice)))
                 }
                 WorkResult::Saved { result, asked } => {
                     self.unsaved = result.is_err();
                     match save_message(self.play.messages, result) {
-                        (text, true) => self.status = Some(Tone::Bad.on(escape(&text))),
+                        (text, true) => self.status = Some(Style::Bad.paint(escape(&text))),
                         (text, false) if asked => self.status = Some(escape(&text)),
                         _ => {}
                     }
@@ -204,7 +205,7 @@ impl Screen<'_, '_> {
     }
 
     fn no_odds_message(&self) -> String {
-        say!(self.play.messages, odds::unavailable_reason(self.now()))
+        tr!(self.play.messages, odds::unavailable_reason(self.now()))
     }
 
     /// Brings the screen up to date after the game has changed.
@@ -270,13 +271,13 @@ impl Screen<'_, '_> {
             Ok(Reply::Query(query)) => return self.handle_query(query),
             Ok(reply) => reply,
             Err(error) => {
-                let message = words::error(self.play.localizer(), &error);
-                self.status = Some(Tone::Bad.on(message));
+                let message = format::error(self.play.localizer(), &error);
+                self.status = Some(Style::Bad.paint(message));
                 return;
             }
         };
         if self.play.autosave {
-            self.workers.autosave(Save::of_game(&self.play.game));
+            self.workers.autosave(Save::from_game(&self.play.game));
         }
         self.play.warnings.clear();
         match &reply {
@@ -284,7 +285,7 @@ impl Screen<'_, '_> {
             _ => self.log.add(self.play),
         }
         self.refresh(false);
-        self.status = words::undo_or_redo(self.play.messages, &reply);
+        self.status = format::undo_or_redo(self.play.messages, &reply);
     }
 
     fn handle_query(&mut self, query: Query) {
@@ -301,13 +302,13 @@ impl Screen<'_, '_> {
                 self.menu = Menu::with_targets(localizer, self.play.game.now(), action, &targets);
                 self.focus = Focus::Menu;
             }
-            Query::Save(path) => self.workers.save(Save::of_game(&self.play.game), path),
+            Query::Save(path) => self.workers.save(Save::from_game(&self.play.game), path),
             Query::Odds => {
-                let chances = self.chances.as_ref().map(|chances| words::odds(localizer, chances));
+                let chances = self.chances.as_ref().map(|chances| format::odds(localizer, chances));
                 self.status = Some(chances.unwrap_or_else(|| self.no_odds_message()));
             }
             Query::Hint => {
-                self.status = Some(say!(localizer, "working") + "…");
+                self.status = Some(tr!(localizer, "working") + "…");
                 self.workers.start_hint(self.play.game.now());
             }
             Query::Restart => {

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use crate::event::Event;
 use crate::play::MoveReport;
-use crate::record::Moment;
+use crate::record::Snapshot;
 use crate::ui::localizer::Localizer;
 use crate::ui::log::EventFormatter;
-use crate::ui::play::{PlayState, words};
+use crate::ui::play::{PlayState, format};
 use crate::ui::text::escape;
 
 /// Only this many of a move's last turns are shown.
@@ -23,7 +23,7 @@ pub struct MoveLog {
     /// The latest moves, oldest first.
     moves: VecDeque<Vec<String>>,
     /// The moment before the first of `moves`, or `None` if the history cannot be undone further.
-    earliest: Option<Moment>,
+    earliest: Option<Snapshot>,
 }
 
 impl MoveLog {
@@ -41,7 +41,7 @@ impl MoveLog {
         self.moves.push_back(or_command(format_move(play, game.now(), game.last_move()), line));
     }
 
-    pub fn undo(&mut self, now: &Moment) {
+    pub fn undo(&mut self, now: &Snapshot) {
         if self.moves.pop_back().is_none() {
             self.earliest = Some(now.clone());
         }
@@ -50,7 +50,7 @@ impl MoveLog {
     /// Loads earlier moves until there are more than `wanted` lines. Returns whether it loaded any.
     pub fn load_earlier(&mut self, play: &PlayState, wanted: usize) -> bool {
         let (game, start, before) = (&play.game, Instant::now(), self.moves.len());
-        let format_replay = |replay: Option<(Moment, MoveReport)>| {
+        let format_replay = |replay: Option<(Snapshot, MoveReport)>| {
             replay.map_or(Vec::new(), |(after, report)| format_move(play, &after, &report))
         };
         while self.moves.iter().rev().flatten().nth(wanted).is_none()
@@ -88,7 +88,7 @@ fn or_command(lines: Vec<String>, line: &str) -> Vec<String> {
 }
 
 /// Formats a move, without the headings that the full screen makes unnecessary.
-fn format_move(play: &PlayState, after: &Moment, report: &MoveReport) -> Vec<String> {
+fn format_move(play: &PlayState, after: &Snapshot, report: &MoveReport) -> Vec<String> {
     let localizer = Localizer { messages: play.messages, fight: &after.fight };
     let is_turn = |position: &usize| matches!(report.events[*position], Event::Turn { .. });
     let from = (0..report.events.len()).rev().filter(is_turn).nth(MAX_TURNS_PER_MOVE).unwrap_or(0);
@@ -97,10 +97,10 @@ fn format_move(play: &PlayState, after: &Moment, report: &MoveReport) -> Vec<Str
     let mut lines = formatter.take_lines();
     if let Some(notice) = &report.notice {
         let index = if notice.follows_events() { lines.len() } else { 0 };
-        lines.splice(index..index, words::notice(localizer, &after.state, notice));
+        lines.splice(index..index, format::notice(localizer, &after.state, notice));
     }
     for warning in &report.warnings {
-        lines.push(words::alert(&words::warning(localizer, &play.game.control, warning)));
+        lines.push(format::alert(&format::warning(localizer, &play.game.control, warning)));
     }
     lines
 }

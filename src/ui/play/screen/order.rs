@@ -5,18 +5,18 @@ use ratatui::layout::Rect;
 use super::draw::content_size;
 use super::selection::hotkeys;
 use super::{Focus, Screen};
-use crate::analysis::foresight::Outlook;
+use crate::analysis::order_preview::OrderForecast;
 use crate::battle::compiled::{Accuracy, Attribute};
 use crate::combatant::Combatant;
 use crate::terms::{CombatantId, TeamId};
 use crate::turn_order::Scheme;
-use crate::ui::inspection::answers_left;
-use crate::ui::messages::say;
+use crate::ui::inspection::trigger_resources;
+use crate::ui::messages::tr;
+use crate::ui::play::format;
 use crate::ui::play::turn_preview::{self, TurnPreview};
-use crate::ui::play::words;
 use crate::ui::standings::{self, HealthBar, badges};
 use crate::ui::terminal::{first_visible, scroll_indicator, title_bar};
-use crate::ui::text::{Tone, fit, pad, plain, widest, width};
+use crate::ui::text::{Style, fit, max_width, pad, strip_styles, width};
 
 /// The columns that a row needs besides its name and team, with a little room for conditions.
 const ROW_OVERHEAD: usize = 46;
@@ -32,14 +32,14 @@ impl Screen<'_, '_> {
         let (localizer, now) = (self.play.localizer(), self.play.game.now());
         match now.fight.compiled.scheme {
             Scheme::Declared => standings::upcoming(localizer, &now.state, 8, self.viewing_team()),
-            _ => turn_preview::format_upcoming(localizer, &Outlook::of(now.view())),
+            _ => turn_preview::format_upcoming(localizer, &OrderForecast::new(now.view())),
         }
     }
 
     fn initiative_cell(&self, id: CombatantId, preview: Option<&TurnPreview>) -> String {
         let now = self.now().state.combatant(id).initiative();
         match preview.and_then(|preview| preview.initiative_after(id)) {
-            Some(after) if after != now => Tone::Highlight.on(format!("{now}→{after}")),
+            Some(after) if after != now => Style::Highlight.paint(format!("{now}→{after}")),
             _ => now.to_string(),
         }
     }
@@ -51,11 +51,11 @@ impl Screen<'_, '_> {
         let swapped = self.sort_frames.front().and_then(|frame| frame.swapped);
         let after = preview.and_then(|preview| preview.initiative_after(id));
         let turn = match (swapped, after.map(|after| after.cmp(&combatant.initiative()))) {
-            (Some([up, _]), _) if up == id => Tone::Good.on("▲"),
-            (Some([_, down]), _) if down == id => Tone::Bad.on("▼"),
-            (_, Some(std::cmp::Ordering::Greater)) => Tone::Good.on("▲"),
-            (_, Some(std::cmp::Ordering::Less)) => Tone::Bad.on("▼"),
-            _ if state.open.is_some_and(|open| open.actor == id) => Tone::Strong.on("▶"),
+            (Some([up, _]), _) if up == id => Style::Good.paint("▲"),
+            (Some([_, down]), _) if down == id => Style::Bad.paint("▼"),
+            (_, Some(std::cmp::Ordering::Greater)) => Style::Good.paint("▲"),
+            (_, Some(std::cmp::Ordering::Less)) => Style::Bad.paint("▼"),
+            _ if state.open.is_some_and(|open| open.actor == id) => Style::Bold.paint("▶"),
             _ => " ".into(),
         };
         let is_picked = self.selection.marked.contains(&id) || self.menu.picked.contains(&id);
@@ -63,8 +63,8 @@ impl Screen<'_, '_> {
         let picked = if is_picked { "✓" } else { cursor };
         let letter = hotkeys(state).find(|hotkey| hotkey.1 == id).map_or(' ', |hotkey| hotkey.0);
         let letter =
-            if self.is_refereed() { Tone::Faint.on(format!("{letter} ")) } else { String::new() };
-        format!("{turn}{}{letter}", Tone::Strong.on(picked))
+            if self.is_refereed() { Style::Dim.paint(format!("{letter} ")) } else { String::new() };
+        format!("{turn}{}{letter}", Style::Bold.paint(picked))
     }
 
     /// The combatant under the cursor of the menu or of the order.
@@ -79,10 +79,10 @@ impl Screen<'_, '_> {
             actor.is_some() && self.viewing_team().is_none_or(|team| team == combatant.team);
         let mut cell = Vec::new();
         if is_visible && (combatant.has_turn_left() || actor == Some(id)) {
-            cell.extend(words::declaration(localizer, &now.state, id));
+            cell.extend(format::declaration(localizer, &now.state, id));
         }
         cell.extend(badges(localizer, &now.state, combatant));
-        cell.extend(answers_left(localizer, now.view(), id));
+        cell.extend(trigger_resources(localizer, now.view(), id));
         cell.join(", ")
     }
 
@@ -98,7 +98,7 @@ impl Screen<'_, '_> {
         let preview = preview.filter(|_| self.sort_frames.is_empty());
         let mut ids: Vec<_> = match (self.sort_frames.front(), preview) {
             (Some(frame), _) => frame.order.clone(),
-            (_, Some(preview)) => preview.foresight.after.list.iter().map(|row| row.0).collect(),
+            (_, Some(preview)) => preview.foresight.after.order.iter().map(|row| row.0).collect(),
             _ => state.order().list().into(),
         };
         ids.retain(|id| !state.combatant(*id).is_absent());
@@ -111,11 +111,11 @@ impl Screen<'_, '_> {
         let shown = &ids[first..(first + height).min(ids.len())];
 
         let room = columns.saturating_sub(ROW_OVERHEAD).max(14);
-        let names =
-            widest(shown.iter().map(|id| localizer.name(*id))).min(room.saturating_sub(4).min(32));
-        let teams = widest(shown.iter().map(|id| localizer.team(state.combatant(*id).team)))
+        let names = max_width(shown.iter().map(|id| localizer.name(*id)))
+            .min(room.saturating_sub(4).min(32));
+        let teams = max_width(shown.iter().map(|id| localizer.team(state.combatant(*id).team)))
             .min(room - names);
-        let digits = widest(shown.iter().map(|id| self.initiative_cell(*id, preview)));
+        let digits = max_width(shown.iter().map(|id| self.initiative_cell(*id, preview)));
         let mut strikes = compiled.actions().flat_map(|action| &action.strikes);
         let has_armor = compiled.refereed
             || strikes.any(|strike| matches!(strike.accuracy, Accuracy::ToHit(_)));
@@ -123,10 +123,9 @@ impl Screen<'_, '_> {
             if !has_armor || state.combatant(id).is_scenery() {
                 return String::new();
             }
-            say!(localizer, "screen-armor", armor = now.view().attribute(id, Attribute::Armor))
-                + " "
+            tr!(localizer, "screen-armor", armor = now.view().attribute(id, Attribute::Armor)) + " "
         };
-        let armors = widest(shown.iter().map(|id| armor(*id)));
+        let armors = max_width(shown.iter().map(|id| armor(*id)));
         let health_bar = HealthBar::new(localizer, state);
         let row = |id: &CombatantId| {
             let (combatant, initiative) =
@@ -137,7 +136,7 @@ impl Screen<'_, '_> {
                 "{}{}{initiative} {} {} {}{}  {}",
                 self.row_markers(combatant, preview),
                 " ".repeat(digits - width(&initiative)),
-                if has_cursor { Tone::Highlight.on(plain(&name)) } else { name },
+                if has_cursor { Style::Highlight.paint(strip_styles(&name)) } else { name },
                 fit(&localizer.team(combatant.team), teams),
                 pad(&armor(*id), armors),
                 health_bar.format(localizer, combatant.health, combatant),
@@ -145,12 +144,12 @@ impl Screen<'_, '_> {
             )
         };
         let time = match state.order().round {
-            0 => say!(localizer, "screen-turn", turn = state.turn),
-            round => say!(localizer, "screen-round", round = round, turn = state.turn),
+            0 => tr!(localizer, "screen-turn", turn = state.turn),
+            round => tr!(localizer, "screen-round", round = round, turn = state.turn),
         };
         let hidden = scroll_indicator(first, height, ids.len());
         let note = if hidden.is_empty() { time } else { format!("[ ] {hidden} · {time}") };
-        let title = preview.map_or_else(|| say!(localizer, "screen-order"), TurnPreview::title);
+        let title = preview.map_or_else(|| tr!(localizer, "screen-order"), TurnPreview::title);
         let lines = [title_bar(&title, &note, columns)].into_iter().chain(shown.iter().map(row));
         (lines.collect(), first as isize - follows as isize)
     }

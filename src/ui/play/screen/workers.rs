@@ -10,14 +10,14 @@ use anyhow::Result;
 use crate::analysis::Watcher;
 use crate::analysis::advice::Advice;
 use crate::analysis::estimate::Estimate;
-use crate::files::save::{Keeper, Kept, Save};
-use crate::record::Moment;
+use crate::files::save::{Autosaver, Save, SaveOutcome};
+use crate::record::Snapshot;
 use crate::ui::play::odds;
 
 pub enum WorkResult {
     Chances(Option<Vec<Estimate>>),
     Hint(Option<Advice>),
-    Saved { result: Result<Kept>, asked: bool },
+    Saved { result: Result<SaveOutcome>, asked: bool },
 }
 
 enum SaveRequest {
@@ -34,14 +34,14 @@ struct Job {
 }
 
 impl Watcher for Job {
-    fn has_had_enough(&self) -> bool {
+    fn is_cancelled(&self) -> bool {
         self.current_generation.load(Ordering::Relaxed) != self.generation
     }
 }
 
 pub struct Workers {
     save_requests: Sender<SaveRequest>,
-    saver: JoinHandle<Keeper>,
+    saver: JoinHandle<Autosaver>,
     /// Counts the changes of the game, so that stale results can be dropped.
     generation: Arc<AtomicU64>,
     /// The generation for which a hint is being computed, or 0.
@@ -52,7 +52,7 @@ pub struct Workers {
 }
 
 impl Workers {
-    pub fn start(mut autosaver: Keeper) -> Self {
+    pub fn start(mut autosaver: Autosaver) -> Self {
         let ((save_requests, queue), (result_sender, results)) = (channel(), channel());
         let report = result_sender.clone();
         let saver = spawn(move || {
@@ -63,14 +63,14 @@ impl Workers {
                 let is_superseded = matches!(waiting, Some(SaveRequest::Autosave(_)));
                 let (result, asked) = match request {
                     SaveRequest::NewFile => {
-                        autosaver = Keeper::new(None);
+                        autosaver = Autosaver::new(None);
                         continue;
                     }
                     SaveRequest::Autosave(_) if is_superseded => continue,
-                    SaveRequest::Autosave(save) => (autosaver.keep(&save), false),
-                    SaveRequest::Save(save, None) => (autosaver.keep(&save), true),
+                    SaveRequest::Autosave(save) => (autosaver.save(&save), false),
+                    SaveRequest::Save(save, None) => (autosaver.save(&save), true),
                     SaveRequest::Save(save, Some(path)) => {
-                        (autosaver.keep_at(path.into(), &save), true)
+                        (autosaver.save_as(path.into(), &save), true)
                     }
                 };
                 let _ = report.send((None, WorkResult::Saved { result, asked }));
@@ -93,7 +93,7 @@ impl Workers {
         let _ = self.save_requests.send(SaveRequest::NewFile);
     }
 
-    fn spawn_job(&self, moment: &Moment, work: fn(&Moment, &dyn Watcher) -> WorkResult) {
+    fn spawn_job(&self, moment: &Snapshot, work: fn(&Snapshot, &dyn Watcher) -> WorkResult) {
         let generation = self.generation.load(Ordering::Relaxed);
         let job = Job { current_generation: self.generation.clone(), generation };
         let (moment, result_sender) = (moment.clone(), self.result_sender.clone());
@@ -101,12 +101,12 @@ impl Workers {
     }
 
     /// Cancels the work on earlier moments, and starts computing the odds of this one.
-    pub fn start_odds(&self, moment: &Moment) {
+    pub fn start_odds(&self, moment: &Snapshot) {
         self.generation.fetch_add(1, Ordering::Relaxed);
         self.spawn_job(moment, |moment, job| WorkResult::Chances(odds::win_chances(moment, job)));
     }
 
-    pub fn start_hint(&mut self, moment: &Moment) {
+    pub fn start_hint(&mut self, moment: &Snapshot) {
         // A held key must not start a search for each repeat.
         let generation = self.generation.load(Ordering::Relaxed);
         if std::mem::replace(&mut self.hint_generation, generation) != generation {
@@ -125,9 +125,9 @@ impl Workers {
     }
 
     /// Waits for the last save, and returns its result if `poll` has not already.
-    pub fn finish(self) -> (Keeper, Option<Result<Kept>>) {
+    pub fn finish(self) -> (Autosaver, Option<Result<SaveOutcome>>) {
         drop(self.save_requests);
-        let autosaver = self.saver.join().unwrap_or_else(|_| Keeper::new(None));
+        let autosaver = self.saver.join().unwrap_or_else(|_| Autosaver::new(None));
         let saves = self.results.try_iter().filter_map(|(_, finished)| {
             if let WorkResult::Saved { result, .. } = finished { Some(result) } else { None }
         });

@@ -4,11 +4,11 @@ use indexmap::IndexMap;
 
 use super::result::OddsResult;
 use crate::analysis::action_stats::CombatStats;
-use crate::ui::messages::say;
+use crate::ui::messages::tr;
 use crate::ui::report::block::{Block, header_row, row};
 use crate::ui::report::caveats::never_used;
-use crate::ui::report::figures::percent_to;
-use crate::ui::text::Tone;
+use crate::ui::report::figures::percent_with_decimals;
+use crate::ui::text::Style;
 
 fn format_mean(mean: f64, decimals: usize) -> String {
     let unit = 0.1f64.powi(decimals as i32);
@@ -24,9 +24,9 @@ pub fn section(result: &OddsResult, prefix: &str) -> Vec<Block> {
     // The copies of one combatant definition are summed.
     let mut groups = IndexMap::new();
     for (localizer, id, odds) in result.all_combatants() {
-        let (compiled, name) = (&localizer.fight.compiled, &localizer.fight.entry(id).name);
-        let label =
-            Tone::of_team(compiled.base_state.combatant(id).team.index()).on(localizer.word(name));
+        let (compiled, name) = (&localizer.fight.compiled, &localizer.fight.definition(id).name);
+        let label = Style::for_team(compiled.base_state.combatant(id).team.index())
+            .paint(localizer.translate(name));
         let (.., stats) = groups.entry(name).or_insert((localizer, label, CombatStats::default()));
         stats.merge(&odds.stats);
     }
@@ -39,20 +39,23 @@ pub fn section(result: &OddsResult, prefix: &str) -> Vec<Block> {
         used.sort_by(|a, b| (b.dealt() + b.healed()).total_cmp(&(a.dealt() + a.healed())));
         rows.extend((!used.is_empty()).then(|| row![label.clone()]));
         for action in used {
-            let name = format!("  {}", localizer.word(&action.name));
-            let hits = action.hit_rate().filter(|_| action.can_fail).map(|it| percent_to(it, 0));
+            let name = format!("  {}", localizer.translate(&action.name));
+            let hits = action
+                .hit_rate()
+                .filter(|_| action.can_fail)
+                .map(|it| percent_with_decimals(it, 0));
             let [dealt, healed] = [action.dealt(), action.healed()].map(|it| format_mean(it, 1));
             rows.push(row![name, format_mean(action.uses(), 2), hits, dealt, healed]);
         }
         let unused = unused.iter().filter(|it| !it.is_situational()).map(|it| &*it.name);
         notes.extend(never_used(*localizer, label, &Vec::from_iter(unused)));
     }
-    let heading = prefix.to_owned() + &say!(localizer, "actions-heading");
+    let heading = prefix.to_owned() + &tr!(localizer, "actions-heading");
     let mut blocks = vec![Block::Heading(heading), Block::Table(rows)];
     let unattributed: f64 = groups.values().map(|(.., stats)| stats.taken - stats.dealt()).sum();
     if unattributed >= 0.05 {
         let damage = format_mean(unattributed, 1);
-        blocks.push(Block::Text(say!(localizer, "actions-nobodys", damage = damage)));
+        blocks.push(Block::Text(tr!(localizer, "actions-nobodys", damage = damage)));
     }
     blocks.extend(notes);
     if result.shows_actions { blocks } else { vec![Block::HtmlOnly(blocks)] }

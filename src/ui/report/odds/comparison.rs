@@ -9,12 +9,12 @@ use super::json::{self, OddsJson};
 use super::result::OddsResult;
 use crate::analysis::estimate::Estimate;
 use crate::terms::TeamId;
-use crate::ui::messages::say;
+use crate::ui::messages::tr;
 use crate::ui::report::block::{Block, Report, column, row};
 use crate::ui::report::caveats;
-use crate::ui::report::figures::{DASH, chance, headline, one_decimal, signed_points};
+use crate::ui::report::figures::{DASH, chance, chance_or_interval, one_decimal, signed_points};
 use crate::ui::report::json::{WinJson, to_value};
-use crate::ui::text::{escape, plain};
+use crate::ui::text::{escape, strip_styles};
 
 pub struct ComparisonReport<'a>(pub [&'a OddsResult<'a>; 2]);
 
@@ -52,8 +52,13 @@ impl ComparisonReport<'_> {
         let (team, before, after) = self.shared_teams().next()?;
         let Estimate { low, high, .. } = after.minus(before);
         let id = if low <= 0.0 && high >= 0.0 { "compare-same" } else { "compare-lead" };
-        let lead =
-            say!(a, id, team = a.team(team), before = headline(before), after = headline(after));
+        let lead = tr!(
+            a,
+            id,
+            team = a.team(team),
+            before = chance_or_interval(before),
+            after = chance_or_interval(after)
+        );
         Some(caveats::lead(
             if caveats::strongest_partial_monster(b).is_some() { b } else { a },
             lead,
@@ -65,7 +70,7 @@ impl ComparisonReport<'_> {
         let mut chances = IndexMap::new();
         for (side, result) in self.0.into_iter().enumerate() {
             let mut own = IndexMap::new();
-            own.extend(labelled_chances(result).into_iter().map(|row| (plain(&row.0), row)));
+            own.extend(labelled_chances(result).into_iter().map(|row| (strip_styles(&row.0), row)));
             for (key, (label, estimate)) in own {
                 chances.entry(key).or_insert((label, [None; 2])).1[side] = Some(estimate);
             }
@@ -84,7 +89,7 @@ impl ComparisonReport<'_> {
             ("column-verdict", self.0.map(verdict)),
         ] {
             if a != DASH || b != DASH {
-                rows.push(row![say!(localizer, id), a, b, ""]);
+                rows.push(row![tr!(localizer, id), a, b, ""]);
             }
         }
         Block::Table(rows)
@@ -93,12 +98,12 @@ impl ComparisonReport<'_> {
 
 fn labelled_chances(result: &OddsResult) -> Vec<(String, Estimate)> {
     let localizer = result.subject.localizer;
-    let label = |id, team| say!(localizer, id, team = localizer.team(team));
+    let label = |id, team| tr!(localizer, id, team = localizer.team(team));
     let mut rows: Vec<_> = result.teams().map(|(id, it)| (label("row-wins", id), it.win)).collect();
-    rows.push((say!(localizer, "row-draw"), result.odds.draw));
+    rows.push((tr!(localizer, "row-draw"), result.odds.draw));
     rows.extend(result.teams().map(|(id, it)| (label("row-any-death", id), it.any_death)));
     for (localizer, id, odds) in result.main_combatants() {
-        rows.push((say!(localizer, "row-dies", who = localizer.name(id)), odds.death));
+        rows.push((tr!(localizer, "row-dies", who = localizer.name(id)), odds.death));
     }
     rows
 }
@@ -113,7 +118,7 @@ fn merge_lines([a, b]: [Vec<String>; 2]) -> Vec<Block> {
 impl Report for ComparisonReport<'_> {
     fn blocks(&self) -> Vec<Block> {
         let (subject, sides) = (self.0[0].subject, [("A", self.0[0]), ("B", self.0[1])]);
-        let mut blocks = vec![subject.custom_title(say!(subject.localizer, "compare-title"))];
+        let mut blocks = vec![subject.custom_title(tr!(subject.localizer, "compare-title"))];
         blocks.extend(self.lead());
         blocks.extend(merge_lines(self.0.map(|it| caveats::lines(it.subject.localizer))));
         for (letter, result) in sides {
@@ -124,7 +129,7 @@ impl Report for ComparisonReport<'_> {
         for (letter, result) in sides {
             blocks.extend(actions::section(result, &format!("{letter}: ")));
         }
-        blocks.push(Block::Heading(say!(subject.localizer, "assumed")));
+        blocks.push(Block::Heading(tr!(subject.localizer, "assumed")));
         blocks.extend(merge_lines(self.0.map(OddsResult::assumptions)));
         blocks
     }

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::actions;
 use super::json::{self, OddsJson, SummaryJson};
 use super::result::OddsResult;
-use crate::ui::messages::say;
+use crate::ui::messages::tr;
 use crate::ui::report::block::{Block, Cell, Report};
 use crate::ui::report::caveats;
 use crate::ui::report::figures::{chance, table_precision};
@@ -49,7 +49,7 @@ impl Report for EncountersReport<'_> {
                 verdict: result.verdict(),
             }
         });
-        let lead = say!(localizer, "encounters-lead", team = subject.team_label());
+        let lead = tr!(localizer, "encounters-lead", team = subject.team_label());
         let mut blocks = vec![subject.title(), Block::Lead(lead)];
         let fights: Vec<_> = results.clone().map(|it| it.subject.localizer).collect();
         blocks.extend(caveats::for_many_fights(&fights));

@@ -9,13 +9,13 @@ use crate::analysis::odds::{CombatantOdds, Method};
 use crate::analysis::series::{FightOdds, resources};
 use crate::battle::CompiledScenario;
 use crate::battle::compiled::SeriesInfo;
-use crate::scenario::Fight;
+use crate::scenario::PreparedFight;
 use crate::terms::{CombatantId, Rest};
 use crate::ui::report::caveats::{self, LeftOutJson};
 use crate::ui::report::csv;
 use crate::ui::report::json::{MethodJson, WinJson, to_value};
 use crate::ui::report::verdict::VerdictJson;
-use crate::ui::text::plain;
+use crate::ui::text::strip_styles;
 
 #[derive(Serialize)]
 pub struct OddsJson<'a> {
@@ -87,7 +87,7 @@ pub fn odds<'a>(result: &'a OddsResult) -> OddsJson<'a> {
         combatants: combatants.map(|(it, id, odds)| combatant(it.fight, id, odds)).collect(),
         fights: fights.map(|(it, place, odds)| fight(&it.fight.compiled, place, odds)).collect(),
         left_out: caveats::left_out(localizer),
-        assumed: assumed.iter().map(|line| plain(line)).collect(),
+        assumed: assumed.iter().map(|line| strip_styles(line)).collect(),
         rounds: odds
             .mean_rounds
             .map(|it| LengthJson { mean: Some(it), histogram: rounds.collect() }),
@@ -123,7 +123,11 @@ struct ActionJson<'a> {
     healed: f64,
 }
 
-fn combatant<'a>(fight: &'a Fight, id: CombatantId, odds: &'a CombatantOdds) -> CombatantJson<'a> {
+fn combatant<'a>(
+    fight: &'a PreparedFight,
+    id: CombatantId,
+    odds: &'a CombatantOdds,
+) -> CombatantJson<'a> {
     let compiled = &fight.compiled;
     let actions = odds.stats.actions.iter().filter(|it| it.uses() > 0.0 || !it.is_granted);
     let actions = actions.map(|action| ActionJson {
@@ -145,8 +149,8 @@ fn combatant<'a>(fight: &'a Fight, id: CombatantId, odds: &'a CombatantOdds) -> 
         dealt: odds.stats.dealt(),
         taken: odds.stats.taken,
         actions: actions.collect(),
-        notes: fight.entry(id).notes(),
-        source: fight.entry(id).source.as_deref(),
+        notes: fight.definition(id).notes(),
+        source: fight.definition(id).source.as_deref(),
         fight: met_in.map(|series| series.number),
     }
 }

@@ -11,7 +11,7 @@ use crate::battle::compiled::AtZero;
 use crate::terms::{CombatantId, TeamId, word};
 use crate::turn_order::TieRule;
 use crate::ui::localizer::Localizer;
-use crate::ui::messages::say;
+use crate::ui::messages::tr;
 use crate::ui::report::figures::{chance, count, exact_method, interval, sampled_method};
 use crate::ui::report::subject::Subject;
 use crate::ui::report::verdict::Verdict;
@@ -21,7 +21,7 @@ pub fn live_line(localizer: Localizer, live: &LiveWins) -> Option<String> {
     let (win, runs) = live.estimate()?;
     let (team, runs) = (localizer.team(live.team), count(&localizer, runs));
     let (win, bounds) = (chance(win), interval(win));
-    Some(say!(localizer, "odds-so-far", team = team, chance = win, interval = bounds, runs = runs))
+    Some(tr!(localizer, "odds-so-far", team = team, chance = win, interval = bounds, runs = runs))
 }
 
 pub struct OddsResult<'a> {
@@ -44,7 +44,7 @@ type Combatant<'a> = (Localizer<'a>, CombatantId, &'a CombatantOdds);
 
 impl OddsResult<'_> {
     pub(super) fn fight_localizer(&self, index: usize) -> Localizer<'_> {
-        self.subject.localizer.and_later().nth(index).unwrap_or(self.subject.localizer)
+        self.subject.localizer.with_later_fights().nth(index).unwrap_or(self.subject.localizer)
     }
 
     pub(super) fn own_team(&self) -> &TeamOdds {
@@ -113,24 +113,24 @@ impl OddsResult<'_> {
     pub(super) fn assumptions(&self) -> Vec<String> {
         let (localizer, compiled) =
             (self.subject.localizer, &self.subject.localizer.fight.compiled);
-        let mut lines = vec![say!(localizer, "assumed-tactics", order = word(compiled.scheme))];
+        let mut lines = vec![tr!(localizer, "assumed-tactics", order = word(compiled.scheme))];
         let together = compiled.together.map(|who| format!("assumed-{}-together", word(who)));
         let ids = [
             compiled.rerolls().then_some("assumed-reroll"),
             together.as_deref(),
             (compiled.ties == TieRule::Random).then_some("assumed-ties"),
             compiled.actions().any(|it| it.trigger.is_some()).then_some("assumed-triggers"),
-            (!localizer.fight.ahead.is_empty()).then_some("assumed-series"),
+            (!localizer.fight.upcoming.is_empty()).then_some("assumed-series"),
         ];
-        lines.extend(ids.into_iter().flatten().map(|id| say!(localizer, id)));
-        lines.extend(self.from_turn.map(|turn| say!(localizer, "assumed-from", turn = turn)));
+        lines.extend(ids.into_iter().flatten().map(|id| tr!(localizer, id)));
+        lines.extend(self.from_turn.map(|turn| tr!(localizer, "assumed-from", turn = turn)));
         for (localizer, team, _) in self.all_teams().into_iter().take(8) {
             lines.push(self.team_assumptions(localizer, team));
         }
         if self.odds.draw.value > 0.0 {
             let is_endless = matches!(self.odds.method, Method::Exact { is_timed: false, .. });
             let id = if is_endless { "assumed-endless" } else { "assumed-draw" };
-            lines.push(say!(localizer, id, turns = compiled.max_turns));
+            lines.push(tr!(localizer, id, turns = compiled.max_turns));
         }
         lines
     }
@@ -139,7 +139,7 @@ impl OddsResult<'_> {
     fn team_assumptions(&self, localizer: Localizer, team: TeamId) -> String {
         let name = &localizer.fight.compiled.team(team).name;
         let mut members = Vec::new();
-        for compiled in self.subject.localizer.fight.and_later().map(|fight| &fight.compiled) {
+        for compiled in self.subject.localizer.fight.and_upcoming().map(|fight| &fight.compiled) {
             let teams = compiled.teams.iter().filter(|team| team.name == *name);
             members.extend(teams.flat_map(|team| &team.members).map(|id| compiled.template(*id)));
         }
@@ -148,13 +148,13 @@ impl OddsResult<'_> {
         let rules: BTreeSet<_> =
             actions.map(|it| it.target).filter(|it| it.targets_enemies()).collect();
         let aims: Vec<_> =
-            rules.iter().map(|it| say!(localizer, &format!("aim-{}", word(*it)))).collect();
-        let aims = if aims.is_empty() { say!(localizer, "aim-nobody") } else { aims.join(", ") };
+            rules.iter().map(|it| tr!(localizer, &format!("aim-{}", word(*it)))).collect();
+        let aims = if aims.is_empty() { tr!(localizer, "aim-nobody") } else { aims.join(", ") };
         let zero = match members.iter().filter(|it| it.at_zero == AtZero::Down).count() {
-            0 => say!(localizer, "zero-dead"),
-            down if down == members.len() => say!(localizer, "zero-down"),
-            _ => say!(localizer, "zero-mixed"),
+            0 => tr!(localizer, "zero-dead"),
+            down if down == members.len() => tr!(localizer, "zero-down"),
+            _ => tr!(localizer, "zero-mixed"),
         };
-        say!(localizer, "assumed-team", team = localizer.team(team), aims = aims, zero = zero)
+        tr!(localizer, "assumed-team", team = localizer.team(team), aims = aims, zero = zero)
     }
 }

@@ -7,10 +7,12 @@ use crate::analysis::series::{FightOdds, SeriesOdds, resources};
 use crate::battle::compiled::SeriesInfo;
 use crate::terms::word;
 use crate::ui::localizer::Localizer;
-use crate::ui::messages::say;
+use crate::ui::messages::tr;
 use crate::ui::report::block::{Block, Cell, column, header_row, row};
-use crate::ui::report::figures::{DASH, chance, headline, interval, percent_to};
-use crate::ui::text::Tone;
+use crate::ui::report::figures::{
+    DASH, chance, chance_or_interval, interval, percent_with_decimals,
+};
+use crate::ui::text::Style;
 
 /// The limits of the table of resources. The JSON has everything.
 const MAX_FIGHTS: usize = 8;
@@ -38,8 +40,9 @@ pub fn lead(result: &OddsResult) -> Option<String> {
     let (localizer, fights) = (result.subject.localizer, result.odds.series.as_ref()?.fights.len());
     let team = localizer.fight.compiled.series.as_ref()?.travellers;
     let odds = result.odds.teams.get(team.index())?;
-    let (team, win, loss) = (localizer.team(team), headline(odds.win), headline(odds.any_death));
-    Some(say!(localizer, "series-lead", team = team, fights = fights, chance = win, loss = loss))
+    let (team, win, loss) =
+        (localizer.team(team), chance_or_interval(odds.win), chance_or_interval(odds.any_death));
+    Some(tr!(localizer, "series-lead", team = team, fights = fights, chance = win, loss = loss))
 }
 
 /// A row for each fight, and where the series most often ends.
@@ -49,7 +52,7 @@ pub fn fights_section(result: &OddsResult, series: &SeriesOdds) -> Vec<Block> {
     let (mut rows, mut chart) = (vec![header_row(&localizer, &columns)], Vec::new());
     for (localizer, fight, odds) in fights(result, series) {
         let rest = fight.rest.filter(|_| odds.index > 0 || result.from_turn.is_none());
-        rows.extend(rest.map(|rest| row![say!(localizer, &format!("row-{}-rest", word(rest)))]));
+        rows.extend(rest.map(|rest| row![tr!(localizer, &format!("row-{}-rest", word(rest)))]));
         let reserves = odds.if_reached.as_ref().map(|it| &it.entered_with);
         let health = reserves.map(|it| it.health);
         let with_resources = reserves.filter(|it| it.amounts.iter().any(|[_, max]| *max > 0.0));
@@ -60,18 +63,18 @@ pub fn fights_section(result: &OddsResult, series: &SeriesOdds) -> Vec<Block> {
             percent(health),
             percent(resources),
             if odds.index == series.fights[0].index { "100%".into() } else { chance(odds.reached) },
-            odds.if_reached.as_ref().map_or(DASH.into(), |it| headline(it.won)),
+            odds.if_reached.as_ref().map_or(DASH.into(), |it| chance_or_interval(it.won)),
             Cell::Bar(ends_here(odds))
         ]);
         let [health, resources] = [health, resources].map(|it| it.unwrap_or(f64::NAN));
         chart.push((fight.number, [odds.won.value, health, resources]));
     }
-    let legend = ["won", "health", "resources"].map(|it| say!(localizer, &format!("legend-{it}")));
+    let legend = ["won", "health", "resources"].map(|it| tr!(localizer, &format!("legend-{it}")));
     let mut blocks = vec![Block::Table(rows), Block::SeriesChart { fights: chart, legend }];
-    blocks.push(Block::Text(say!(localizer, "series-key")));
-    blocks.extend(hardest_fight(result, series).map(|it| Block::Text(Tone::Strong.on(it))));
+    blocks.push(Block::Text(tr!(localizer, "series-key")));
+    blocks.extend(hardest_fight(result, series).map(|it| Block::Text(Style::Bold.paint(it))));
     if let Some(last) = series.fights.last().filter(|last| !last.won.is_exact()) {
-        blocks.push(Block::Text(say!(localizer, "series-interval", interval = interval(last.won))));
+        blocks.push(Block::Text(tr!(localizer, "series-interval", interval = interval(last.won))));
     }
     blocks
 }
@@ -81,9 +84,9 @@ fn hardest_fight(result: &OddsResult, series: &SeriesOdds) -> Option<String> {
     let fights = fights(result, series).filter(|_| series.fights.len() > 1 && losses > 1e-12);
     let (localizer, fight, odds) =
         fights.max_by(|a, b| ends_here(a.2).total_cmp(&ends_here(b.2)))?;
-    let share = percent_to((ends_here(odds) / losses * 100.0).round() / 100.0, 0);
+    let share = percent_with_decimals((ends_here(odds) / losses * 100.0).round() / 100.0, 0);
     let name = localizer.fight_name();
-    Some(say!(localizer, "series-breaks", number = fight.number, fight = name, share = share))
+    Some(tr!(localizer, "series-breaks", number = fight.number, fight = name, share = share))
 }
 
 /// A row for each resource that gets spent, and a column for each fight.
@@ -100,7 +103,7 @@ pub fn resources_table(result: &OddsResult, series: &SeriesOdds) -> Option<Block
     for (index, (localizer, _, reserves)) in shown.iter().enumerate() {
         let all = resources(&localizer.fight.compiled).zip(&reserves.amounts);
         for ((id, supply), [left, max]) in all {
-            let label = format!("{}: {}", localizer.name(id), localizer.word(&supply.name));
+            let label = format!("{}: {}", localizer.name(id), localizer.translate(&supply.name));
             amounts.entry(label).or_insert((*max, vec![None; shown.len()])).1[index] = Some(*left);
         }
     }

@@ -5,13 +5,13 @@ use serde_json::Value;
 use super::result::OddsResult;
 use super::{actions, json, series};
 use crate::analysis::estimate::Estimate;
-use crate::ui::messages::say;
+use crate::ui::messages::tr;
 use crate::ui::report::block::{Bar, Block, Cell, Report, header_row, row};
 use crate::ui::report::caveats;
-use crate::ui::report::figures::{DASH, chance, headline, interval, one_decimal};
+use crate::ui::report::figures::{DASH, chance, chance_or_interval, interval, one_decimal};
 use crate::ui::report::json::to_value;
 use crate::ui::report::verdict::explain_thresholds;
-use crate::ui::text::{Tone, escape};
+use crate::ui::text::{Style, escape};
 
 const MAX_BARS: u32 = 10;
 const MAX_TYPICAL_BATTLES: usize = 4;
@@ -27,7 +27,7 @@ impl Report for OddsResult<'_> {
         let lead = series::lead(self).or_else(|| {
             let (team, odds) = self.teams().next()?;
             let team = localizer.team(team);
-            Some(say!(localizer, "odds-lead", team = team, chance = headline(odds.win)))
+            Some(tr!(localizer, "odds-lead", team = team, chance = chance_or_interval(odds.win)))
         });
         blocks.extend(lead.map(|lead| caveats::lead(localizer, lead)));
         blocks.extend(verdict.as_ref().map(|it| Block::Text(it.sentence(&localizer))));
@@ -42,7 +42,7 @@ impl Report for OddsResult<'_> {
         blocks.extend(odds.series.as_ref().and_then(|it| series::resources_table(self, it)));
         blocks.extend(actions::section(self, ""));
         blocks.extend(length_section(self));
-        blocks.push(Block::Heading(say!(localizer, "assumed")));
+        blocks.push(Block::Heading(tr!(localizer, "assumed")));
         blocks.extend(self.assumptions().into_iter().map(Block::Text));
         blocks.extend(verdict.map(|_| explain_thresholds(&localizer)));
         blocks.extend(overflow);
@@ -68,7 +68,7 @@ fn teams_table(result: &OddsResult) -> Block {
     let interval = if draw.is_exact() { "" } else { "interval" };
     let mut rows = vec![header_row(&localizer, &["team", "wins", "", interval, "any-death"])];
     rows.extend(result.teams().map(|(id, it)| row(localizer.team(id), it.win, Some(it.any_death))));
-    rows.push(row(say!(localizer, "row-draw"), draw, None));
+    rows.push(row(tr!(localizer, "row-draw"), draw, None));
     Block::Table(rows)
 }
 
@@ -91,14 +91,14 @@ fn length_section(result: &OddsResult) -> Vec<Block> {
     let (localizer, odds) = (result.subject.localizer, &result.odds);
     let [turns, rounds] = [odds.mean_turns, odds.mean_rounds].map(one_decimal);
     let (id, histogram) = match (odds.mean_turns, odds.mean_rounds) {
-        (None, _) => return vec![Block::Heading(say!(localizer, "odds-endless"))],
+        (None, _) => return vec![Block::Heading(tr!(localizer, "odds-endless"))],
         (_, None) => ("odds-length", &odds.turn_histogram),
         // Exact odds have the mean of the rounds, but not their histogram.
         _ if odds.round_histogram.is_empty() => ("odds-length-both", &odds.turn_histogram),
         _ => ("odds-length-rounds", &odds.round_histogram),
     };
-    let mut blocks = vec![Block::Heading(say!(localizer, id, turns = turns, rounds = rounds))];
-    blocks.extend(localizer.fight.ahead.is_empty().then(|| Block::Histogram(bars(histogram))));
+    let mut blocks = vec![Block::Heading(tr!(localizer, id, turns = turns, rounds = rounds))];
+    blocks.extend(localizer.fight.upcoming.is_empty().then(|| Block::Histogram(bars(histogram))));
     blocks
 }
 
@@ -132,12 +132,12 @@ fn typical_battles(result: &OddsResult) -> Vec<Block> {
         teams.filter_map(|(localizer, team, odds)| Some((localizer, team, odds.typical_win?)));
     for (localizer, team, seed) in wins.take(MAX_TYPICAL_BATTLES) {
         let id = if team.index() == 0 { "typical-win" } else { "typical-loss" };
-        let text = say!(localizer, id, team = localizer.team(team));
+        let text = tr!(localizer, id, team = localizer.team(team));
         let is_first = blocks.is_empty();
         blocks.push(if is_first {
             Block::Heading(text)
         } else {
-            Block::Text(Tone::Strong.on(text))
+            Block::Text(Style::Bold.paint(text))
         });
         blocks.push(Block::Command(format!("turnorder simulate {arguments} --seed {seed}")));
     }

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::point::{PointJson, TunedJson, format_metric, format_target, lead};
 use crate::analysis::variants::measurement::Metric;
 use crate::analysis::variants::tuner::{Curve, Fit, Point, TuneResult};
-use crate::ui::messages::say;
+use crate::ui::messages::tr;
 use crate::ui::report::block::{Block, Cell, CurveChart, Report, column, header_row, row};
 use crate::ui::report::caveats::{self, LeftOutJson};
 use crate::ui::report::csv;
@@ -45,24 +45,24 @@ impl CurveReport<'_> {
         let localizer = self.subject.localizer;
         let Some(TuneResult { target, nearest, fit, elsewhere }) = &self.curve.tuned else {
             let (team, path) = (self.subject.team_label(), escape(self.path));
-            return vec![Block::Lead(say!(localizer, "tune-curve", team = team, path = path))];
+            return vec![Block::Lead(tr!(localizer, "tune-curve", team = team, path = path))];
         };
         let values = format!("{} = {}", self.path, nearest.value);
         let mut blocks = vec![lead(self.subject, &values, nearest, &[*target])];
         let wanted = format_target(&localizer, *target);
         let warning = match fit {
-            _ if interrupt::requested() => Some(say!(localizer, "tune-cut-short")),
+            _ if interrupt::requested() => Some(tr!(localizer, "tune-cut-short")),
             Fit::Near => None,
-            Fit::OutOfReach => Some(say!(localizer, "tune-out-of-reach", target = &wanted)),
+            Fit::OutOfReach => Some(tr!(localizer, "tune-out-of-reach", target = &wanted)),
             Fit::Jump(neighbour) => {
                 let (value, there) = (neighbour.value, format_metric(neighbour, target.metric));
-                Some(say!(localizer, "tune-jump", target = &wanted, value = value, chance = there))
+                Some(tr!(localizer, "tune-jump", target = &wanted, value = value, chance = there))
             }
         };
         blocks.extend(warning.map(Block::Text));
         if !elsewhere.is_empty() {
             let values = Vec::from_iter(elsewhere.iter().map(i64::to_string)).join(", ");
-            let text = say!(localizer, "tune-elsewhere", target = wanted, values = values);
+            let text = tr!(localizer, "tune-elsewhere", target = wanted, values = values);
             blocks.push(Block::Text(text));
         }
         blocks
@@ -84,7 +84,7 @@ impl CurveReport<'_> {
             let win = point.result.get(Metric::Win);
             let mut row = row![point.value.to_string(), chance(win), Cell::Bar(win.value)];
             row.extend(match point.result.runs {
-                0 => row![say!(localizer, "exact"), ""],
+                0 => row![tr!(localizer, "exact"), ""],
                 runs => row![interval(win), count(&localizer, runs)],
             });
             row.extend(self.extra_metric().map(|it| format_metric(point, it).into()));

@@ -4,10 +4,10 @@ use serde::Serialize;
 
 use crate::analysis::variants::measurement::Metric;
 use crate::analysis::variants::tuner::{Fit, Point, Target, TuneResult};
-use crate::ui::messages::{Messages, say};
+use crate::ui::messages::{Messages, tr};
 use crate::ui::report::block::Block;
 use crate::ui::report::caveats;
-use crate::ui::report::figures::{chance, headline, one_decimal, percent};
+use crate::ui::report::figures::{chance, chance_or_interval, one_decimal, percent};
 use crate::ui::report::json::MeasurementJson;
 use crate::ui::report::subject::Subject;
 use crate::ui::text::escape;
@@ -25,7 +25,7 @@ pub fn format_metric(point: &Point, metric: Metric) -> String {
 pub fn format_target(messages: &Messages, Target { metric, value }: Target) -> String {
     match metric {
         Metric::Win => percent(value),
-        _ => say!(messages, &format!("so-many-{}", metric.name()), mean = value.to_string()),
+        _ => tr!(messages, &format!("so-many-{}", metric.name()), mean = value.to_string()),
     }
 }
 
@@ -36,15 +36,15 @@ pub fn extra_metrics(targets: &[Target]) -> impl Iterator<Item = Metric> {
 
 /// The lead that gives the `values` found and their outcome, such as "party wins 70.2%, in 5.9 rounds".
 pub fn lead(subject: Subject, values: &str, point: &Point, targets: &[Target]) -> Block {
-    let (localizer, win) = (subject.localizer, headline(point.result.get(Metric::Win)));
-    let mut outcome = say!(localizer, "outcome-win", team = subject.team_label(), chance = win);
+    let (localizer, win) = (subject.localizer, chance_or_interval(point.result.get(Metric::Win)));
+    let mut outcome = tr!(localizer, "outcome-win", team = subject.team_label(), chance = win);
     for metric in extra_metrics(targets) {
         let id = format!("outcome-{}", metric.name());
-        outcome += &format!(", {}", say!(localizer, &id, mean = format_metric(point, metric)));
+        outcome += &format!(", {}", tr!(localizer, &id, mean = format_metric(point, metric)));
     }
     caveats::lead(
         localizer,
-        say!(localizer, "tune-lead", values = escape(values), outcome = outcome),
+        tr!(localizer, "tune-lead", values = escape(values), outcome = outcome),
     )
 }
 

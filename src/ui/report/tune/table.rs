@@ -10,7 +10,7 @@ use crate::analysis::variants::table::{BestCell, Row};
 use crate::analysis::variants::tuner::{Fit, Point, Target, TuneResult};
 use crate::ui::interrupt;
 use crate::ui::localizer::Localizer;
-use crate::ui::messages::say;
+use crate::ui::messages::tr;
 use crate::ui::report::block::{Block, Cell, Report, column, row};
 use crate::ui::report::caveats::{self, LeftOutJson};
 use crate::ui::report::csv;
@@ -98,7 +98,7 @@ impl TableReport<'_> {
         header.extend(self.columns.iter().map(|value| value.to_string().into()));
         if let Some(target) = target {
             let target = format_target(&localizer, *target);
-            header.push(say!(localizer, "table-for", target = target).into());
+            header.push(tr!(localizer, "table-for", target = target).into());
         }
         let mut rows = vec![header];
         for row in &self.rows {
@@ -123,7 +123,7 @@ impl TableReport<'_> {
         let (Some(BestCell { key, point, is_near }), Some(path)) = (&self.best, self.row_path())
         else {
             let team = self.subject.team_label();
-            return vec![Block::Lead(say!(localizer, "table-lead", team = team))];
+            return vec![Block::Lead(tr!(localizer, "table-lead", team = team))];
         };
         let values = format!("{path} = {key}, {} = {}", self.column_path, point.value);
         let mut blocks = vec![lead(self.subject, &values, point, self.targets)];
@@ -131,7 +131,7 @@ impl TableReport<'_> {
             let targets: Vec<_> =
                 self.targets.iter().map(|it| format_target(&localizer, *it)).collect();
             let id = if interrupt::requested() { "tune-cut-short" } else { "table-missed" };
-            blocks.push(Block::Text(say!(localizer, id, targets = targets.join(", "))));
+            blocks.push(Block::Text(tr!(localizer, id, targets = targets.join(", "))));
         }
         blocks
     }
@@ -152,8 +152,8 @@ impl Report for TableReport<'_> {
         blocks.extend(caveats::for_many_fights(&self.fights));
         for metric in [Metric::Win].into_iter().chain(extra_metrics(self.targets)) {
             let id = format!("table-of-{}", metric.name());
-            let what = say!(localizer, &id, team = self.subject.team_label());
-            blocks.push(Block::Heading(say!(localizer, "table-across", what = what, path = &path)));
+            let what = tr!(localizer, &id, team = self.subject.team_label());
+            blocks.push(Block::Heading(tr!(localizer, "table-across", what = what, path = &path)));
             blocks.push(self.heat_map(metric));
         }
         let wins = self.all_cells().map(|point| point.result.get(Metric::Win));

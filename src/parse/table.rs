@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow, bail};
 
-use crate::scenario::problem::shortened;
+use crate::scenario::error::shortened;
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 const MAX_COLUMNS: usize = 1_000;
@@ -144,7 +144,7 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {
         let cells = || record.iter().take(MAX_COLUMNS);
         return Ok(Some(Row {
             line,
-            cells: cells().map(cleaned).collect(),
+            cells: cells().map(clean_cell).collect(),
             raw: cells().collect(),
         }));
     };
@@ -184,12 +184,12 @@ fn too_wide(line: usize) -> anyhow::Error {
 }
 
 /// Unwraps a cell, and collapses its white space into single spaces.
-pub fn cleaned(cell: &str) -> String {
-    bare(cell).split_whitespace().collect::<Vec<_>>().join(" ")
+pub fn clean_cell(cell: &str) -> String {
+    unquote_cell(cell).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Trims a cell, and removes the quoting that stops a spreadsheet from interpreting it.
-pub fn bare(cell: &str) -> &str {
+pub fn unquote_cell(cell: &str) -> &str {
     let cell =
         cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'));
     let quoted =
@@ -207,7 +207,7 @@ pub fn bare(cell: &str) -> &str {
 pub struct AmbiguousNumber(String);
 
 /// Parses a number with a decimal point or comma. `None` if the cell holds something else.
-pub fn number(cell: &str) -> Result<Option<f64>, AmbiguousNumber> {
+pub fn parse_number(cell: &str) -> Result<Option<f64>, AmbiguousNumber> {
     let text = cell.replace(|c| matches!(c, '\u{2010}'..='\u{2015}' | '\u{2212}' | '－'), "-");
     let (sign, digits) =
         text.strip_prefix('-').map_or((1.0, text.trim_start_matches('+')), |digits| (-1.0, digits));
@@ -262,11 +262,11 @@ mod tests {
             ("3.125", 3.125),
             ("1.5E+2", 150.0),
         ] {
-            assert_eq!(number(cell), Ok(Some(value)), "{cell}");
+            assert_eq!(parse_number(cell), Ok(Some(value)), "{cell}");
         }
         for cell in ["2d6", "", "1 2", "inf", "12.03.2024", "-"] {
-            assert_eq!(number(cell), Ok(None), "{cell}");
+            assert_eq!(parse_number(cell), Ok(None), "{cell}");
         }
-        assert!(number("1,250").is_err() && number("1.000").is_err());
+        assert!(parse_number("1,250").is_err() && parse_number("1.000").is_err());
     }
 }

@@ -1,6 +1,6 @@
 //! Maps the headers that people give to a roster's columns to scenario keys.
 
-use crate::scenario::problem::{nearest, shortened};
+use crate::scenario::error::{nearest, shortened};
 
 /// Each row is a scenario key followed by its synonyms.
 #[rustfmt::skip]

@@ -60,7 +60,7 @@ pub fn lives_only_in_water(creature: &CombatantDef) -> bool {
     speeds.peek().is_some() && speeds.all(|speed| speed.contains("swim"))
 }
 
-pub struct Company<'a> {
+pub struct Affinity<'a> {
     features: HashMap<&'a str, Features<'a>>,
 }
 
@@ -70,8 +70,8 @@ fn word_counts<'a>(words: impl Iterator<Item = &'a str>) -> HashMap<&'a str, usi
     counts
 }
 
-impl<'a> Company<'a> {
-    pub fn among(all: &'a [CombatantDef]) -> Self {
+impl<'a> Affinity<'a> {
+    pub fn new(all: &'a [CombatantDef]) -> Self {
         let features = all.iter().rev().map(|def| (&*def.name, Features::new(def)));
         let mut features: HashMap<_, _> = features.collect();
         let names = word_counts(features.values().flat_map(|own| own.names.iter().copied()));
@@ -121,10 +121,10 @@ mod tests {
         let all = all.map(|(name, kind, languages)| CombatantDef {
             name: name.into(),
             kind: Some(kind.into()),
-            text: crate::scenario::shapes::Several::one(format!("Languages: {languages}")),
+            text: crate::scenario::model::OneOrMany::one(format!("Languages: {languages}")),
             ..CombatantDef::default()
         });
-        let affinity = Company::among(&all);
+        let affinity = Affinity::new(&all);
         let pairs = (0..all.len()).flat_map(|index| (0..index).map(move |other| (other, index)));
         let related: Vec<_> =
             pairs.filter(|pair| affinity.go_together(&all[pair.0], &all[pair.1])).collect();

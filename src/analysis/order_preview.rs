@@ -14,33 +14,33 @@ pub const TURNS_AHEAD: usize = 16;
 const MAX_WORK: usize = 800;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Coming {
+pub struct UpcomingTurn {
     pub id: CombatantId,
     /// The combatant will be stunned or down by then.
-    pub is_lost: bool,
+    pub is_skipped: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Outlook {
+pub struct OrderForecast {
     /// The turn order, with each combatant's initiative.
-    pub list: Vec<(CombatantId, i32)>,
+    pub order: Vec<(CombatantId, i32)>,
     /// The turns after the open one, up to the first that dice or declarations decide.
-    pub turns: Vec<Coming>,
+    pub turns: Vec<UpcomingTurn>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Certainty {
     Sure,
     /// If the action fails, nothing changes.
-    IfItLands,
+    IfItSucceeds,
     /// Dice decide among several orders, and this is the most common.
     Likeliest,
 }
 
 /// The turn order before and after an action.
-pub struct Foresight {
-    pub now: Outlook,
-    pub after: Outlook,
+pub struct OrderPreview {
+    pub before: OrderForecast,
+    pub after: OrderForecast,
     pub certainty: Certainty,
 }
 
@@ -55,14 +55,15 @@ impl<'a> Forecaster<'a> {
         Self { compiled, refereed: CompiledScenario { refereed: true, ..compiled.clone() } }
     }
 
-    fn forecast(&self, state: &State) -> Outlook {
+    fn forecast(&self, state: &State) -> OrderForecast {
         let order = state.order().list().iter().map(|id| (*id, state.combatant(*id).initiative()));
-        Outlook { list: order.collect(), turns: self.turns(state) }
+        OrderForecast { order: order.collect(), turns: self.turns(state) }
     }
 
-    fn turns(&self, state: &State) -> Vec<Coming> {
+    fn turns(&self, state: &State) -> Vec<UpcomingTurn> {
         let compiled = self.compiled;
-        let turn_of = |state: &State, id| Coming { id, is_lost: !state.combatant(id).can_act() };
+        let turn_of =
+            |state: &State, id| UpcomingTurn { id, is_skipped: !state.combatant(id).can_act() };
         if matches!(compiled.scheme, Scheme::Declared | Scheme::Random) || state.outcome.is_some() {
             let team =
                 state.open.filter(|_| !compiled.refereed).map(|it| state.combatant(it.actor).team);
@@ -85,26 +86,26 @@ impl<'a> Forecaster<'a> {
     }
 }
 
-impl Outlook {
-    pub fn of(view: View) -> Self {
+impl OrderForecast {
+    pub fn new(view: View) -> Self {
         Forecaster::new(view.compiled).forecast(view.state)
     }
 
-    fn without_initiatives(&self) -> (Vec<CombatantId>, Vec<Coming>) {
-        (self.list.iter().map(|(id, _)| *id).collect(), self.turns.clone())
+    fn without_initiatives(&self) -> (Vec<CombatantId>, Vec<UpcomingTurn>) {
+        (self.order.iter().map(|(id, _)| *id).collect(), self.turns.clone())
     }
 }
 
-impl Foresight {
+impl OrderPreview {
     /// `action` must be legal now. Returns `None` if it does not affect the order. Tries in which
     /// someone is knocked out are ignored.
-    pub fn of(view: View, action: ActionId, targets: &[CombatantId]) -> Option<Self> {
+    pub fn new(view: View, action: ActionId, targets: &[CombatantId]) -> Option<Self> {
         let actor = view.actor()?;
         if !view.compiled.action(actor, action).may_affect_order(view.compiled.scheme) {
             return None;
         }
         let forecaster = Forecaster::new(view.compiled);
-        let now = forecaster.forecast(view.state);
+        let before = forecaster.forecast(view.state);
         let standing =
             |state: &State| state.combatants().iter().filter(|it| it.is_standing()).count();
         let mut battle = Battle::resume(
@@ -121,11 +122,11 @@ impl Foresight {
                 *outcomes.entry(forecaster.forecast(&battle.state)).or_default() += 1;
             }
         }
-        let may_fail = outcomes.shift_remove(&now).is_some();
+        let may_fail = outcomes.shift_remove(&before).is_some();
         // "No change" is worth showing, as when advancing whoever is next anyway. It is certain
         // only if no dice were rolled; otherwise the tries may just have been unlucky.
         if may_fail && outcomes.is_empty() && battle.chance == SeededRng::new(Seed(0)) {
-            return Some(Self { after: now.clone(), now, certainty: Certainty::Sure });
+            return Some(Self { after: before.clone(), before, certainty: Certainty::Sure });
         }
         let mut orders = IndexMap::<_, usize>::new();
         for (forecast, count) in &outcomes {
@@ -136,9 +137,9 @@ impl Foresight {
             .max_by_key(|(it, count)| (orders[&it.without_initiatives()], **count))?;
         let certainty = match (outcomes.len(), may_fail) {
             (1, false) => Certainty::Sure,
-            (1, true) => Certainty::IfItLands,
+            (1, true) => Certainty::IfItSucceeds,
             _ => Certainty::Likeliest,
         };
-        Some(Self { after: after.clone(), now, certainty })
+        Some(Self { after: after.clone(), before, certainty })
     }
 }

@@ -1,35 +1,34 @@
 //! Turns `--vs "2 Ogre, 4 Goblin; short rest; Troll"` into combatants and fights.
 
-use super::search::{counted, find, is_a_hero, unknown};
-use crate::scenario::model::{CombatantDef, Scenario};
-use crate::scenario::problem::Fault;
+use super::search::{find, is_hero, split_count, unknown_creature};
+use crate::scenario::error::ErrorKind;
+use crate::scenario::model::{Amount, CombatantDef, Scenario};
 use crate::scenario::roster::PARTY;
-use crate::scenario::series::{fights_in, rest_named, team_against};
-use crate::scenario::shapes::Amount;
+use crate::scenario::series::{opposing_team, parse_fights, parse_rest};
 
 /// Replaces the scenario's opponents and its series. The party is kept, or else the first team.
-pub fn set_against(
+pub fn replace_opponents(
     bestiary: &[CombatantDef],
     scenario: &mut Scenario,
     vs: &str,
-) -> Result<(), Fault> {
-    scenario.settle_teams();
+) -> Result<(), ErrorKind> {
+    scenario.assign_default_teams();
     let team_of = |def: &CombatantDef| {
-        let class_team = || is_a_hero(bestiary, def).then_some(PARTY);
+        let class_team = || is_hero(bestiary, def).then_some(PARTY);
         def.team.as_deref().or_else(class_team).unwrap_or_default().to_lowercase()
     };
     let teams = || scenario.combatants.iter().map(team_of);
     let kept = teams().find(|team| team == PARTY).or(teams().next()).unwrap_or_default();
     scenario.combatants.retain(|def| team_of(def) == kept);
-    scenario.fights = fights_in(vs)?;
-    write_out_all_vs(bestiary, scenario)?;
+    scenario.fights = parse_fights(vs)?;
+    expand_all_vs(bestiary, scenario)?;
     if !vs.contains(';') {
         scenario.combatants.extend(scenario.fights.drain(..).flat_map(|fight| fight.combatants));
     }
     Ok(())
 }
 
-pub fn write_out_all_vs(bestiary: &[CombatantDef], scenario: &mut Scenario) -> Result<(), Fault> {
+pub fn expand_all_vs(bestiary: &[CombatantDef], scenario: &mut Scenario) -> Result<(), ErrorKind> {
     (0..scenario.fights.len()).try_for_each(|index| expand_vs(bestiary, scenario, index))
 }
 
@@ -38,15 +37,15 @@ pub fn expand_vs(
     bestiary: &[CombatantDef],
     scenario: &mut Scenario,
     index: usize,
-) -> Result<(), Fault> {
+) -> Result<(), ErrorKind> {
     let Some(vs) = scenario.fights[index].vs.take() else { return Ok(()) };
-    if vs.split([',', ';']).any(|piece| rest_named(piece).is_some()) {
-        return Err(Fault::Invalid(
+    if vs.split([',', ';']).any(|piece| parse_rest(piece).is_some()) {
+        return Err(ErrorKind::Invalid(
             "a rest is no creature; in --vs put ; on both sides of it, and in a file give the next fight rest = \"short\"",
         ));
     }
-    let team = team_against(scenario.travellers_team());
-    for (creature, count) in groups(bestiary, &vs)? {
+    let team = opposing_team(scenario.party_team());
+    for (creature, count) in parse_groups(bestiary, &vs)? {
         let is_taken =
             scenario.combatants.iter().any(|def| !def.stays() && def.name == creature.name);
         scenario.fights[index].combatants.push(CombatantDef {
@@ -61,10 +60,10 @@ pub fn expand_vs(
 }
 
 /// Parses "2 Ogre, 4 Goblin" into creatures and their counts.
-pub fn groups<'a>(
+pub fn parse_groups<'a>(
     bestiary: &'a [CombatantDef],
     vs: &str,
-) -> Result<Vec<(&'a CombatantDef, u64)>, Fault> {
+) -> Result<Vec<(&'a CombatantDef, u64)>, ErrorKind> {
     let pieces: Vec<_> = vs.split(',').filter(|piece| !piece.trim().is_empty()).collect();
     let mut groups = Vec::<(&CombatantDef, u64)>::new();
     let mut rest = &pieces[..];
@@ -72,7 +71,7 @@ pub fn groups<'a>(
         // A name may contain commas, so try to join up to three pieces, longest first.
         let parse_pieces = |taken: usize| {
             let text = rest[..taken].join(",");
-            let (count, name) = counted(text.trim());
+            let (count, name) = split_count(text.trim());
             match find(bestiary, &text) {
                 Some(creature) => Some((creature, 1, taken)),
                 None => Some((find(bestiary, name)?, count, taken)),
@@ -80,7 +79,7 @@ pub fn groups<'a>(
         };
         let Some((creature, count, taken)) = (1..=rest.len().min(3)).rev().find_map(parse_pieces)
         else {
-            return Err(unknown(bestiary, counted(first.trim()).1));
+            return Err(unknown_creature(bestiary, split_count(first.trim()).1));
         };
         match groups.iter_mut().find(|(other, _)| other.name == creature.name) {
             Some((_, total)) => *total = total.saturating_add(count),
@@ -89,7 +88,7 @@ pub fn groups<'a>(
         rest = &rest[taken..];
     }
     if groups.is_empty() {
-        return Err(Fault::Missing("--vs \"2 Ogre, 4 Goblin\""));
+        return Err(ErrorKind::Missing("--vs \"2 Ogre, 4 Goblin\""));
     }
     Ok(groups)
 }

@@ -63,24 +63,24 @@ pub enum AmountOr<T> {
 #[schemars(inline)]
 pub enum FlagOr<T> {
     Flag(bool),
-    More(T),
+    Value(T),
 }
 
 /// One, or a list.
 #[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 #[serde(untagged)]
 #[schemars(inline)]
-pub enum Several<T> {
+pub enum OneOrMany<T> {
     /// The key is absent. This inherits a creature's list, whereas an empty list overrides it.
     #[default]
     #[schemars(skip)]
-    Unsaid,
+    Unset,
     // Boxed, or every combatant would reserve room for an action with its strike and its effect.
     One(Box<T>),
     List(Vec<T>),
 }
 
-impl<T> Several<T> {
+impl<T> OneOrMany<T> {
     pub fn one(only: T) -> Self {
         Self::One(Box::new(only))
     }
@@ -93,37 +93,37 @@ impl<T> Several<T> {
         }
     }
 
-    pub fn map<U>(self, mut change: impl FnMut(T) -> U) -> Several<U> {
+    pub fn map<U>(self, mut change: impl FnMut(T) -> U) -> OneOrMany<U> {
         match self {
-            Self::Unsaid => Several::Unsaid,
-            Self::One(one) => Several::one(change(*one)),
-            Self::List(list) => Several::List(list.into_iter().map(change).collect()),
+            Self::Unset => OneOrMany::Unset,
+            Self::One(one) => OneOrMany::one(change(*one)),
+            Self::List(list) => OneOrMany::List(list.into_iter().map(change).collect()),
         }
     }
 }
 
-impl<T: PartialEq> PartialEq for Several<T> {
+impl<T: PartialEq> PartialEq for OneOrMany<T> {
     fn eq(&self, other: &Self) -> bool {
         **self == **other
     }
 }
 
-impl<T> std::ops::Deref for Several<T> {
+impl<T> std::ops::Deref for OneOrMany<T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {
         match self {
-            Self::Unsaid => &[],
+            Self::Unset => &[],
             Self::One(one) => std::slice::from_ref(&**one),
             Self::List(list) => list,
         }
     }
 }
 
-impl<T> std::ops::DerefMut for Several<T> {
+impl<T> std::ops::DerefMut for OneOrMany<T> {
     fn deref_mut(&mut self) -> &mut [T] {
         match self {
-            Self::Unsaid => &mut [],
+            Self::Unset => &mut [],
             Self::One(one) => std::slice::from_mut(&mut **one),
             Self::List(list) => list,
         }
@@ -178,14 +178,14 @@ impl_deserialize!(FlagOr<T>, "true or false",
     visit_bool(flag: bool) => Ok(FlagOr::Flag(flag)),
     visit_str(text: &str) => match text.trim().to_lowercase().parse() {
         Ok(flag) => Ok(FlagOr::Flag(flag)),
-        Err(_) => T::deserialize(text.into_deserializer()).map(FlagOr::More),
+        Err(_) => T::deserialize(text.into_deserializer()).map(FlagOr::Value),
     };
-    visit_map: MapAccess(map) => T::deserialize(MapAccessDeserializer::new(map)).map(FlagOr::More));
+    visit_map: MapAccess(map) => T::deserialize(MapAccessDeserializer::new(map)).map(FlagOr::Value));
 
-impl_deserialize!(Several<T>, "one value or a list",
-    visit_str(text: &str) => T::deserialize(text.into_deserializer()).map(Several::one),
-    visit_i64(number: i64) => T::deserialize(number.into_deserializer()).map(Several::one),
-    visit_u64(number: u64) => T::deserialize(number.into_deserializer()).map(Several::one),
-    visit_f64(number: f64) => T::deserialize(number.into_deserializer()).map(Several::one);
-    visit_map: MapAccess(map) => T::deserialize(MapAccessDeserializer::new(map)).map(Several::one),
-    visit_seq: SeqAccess(items) => Vec::deserialize(SeqAccessDeserializer::new(items)).map(Several::List));
+impl_deserialize!(OneOrMany<T>, "one value or a list",
+    visit_str(text: &str) => T::deserialize(text.into_deserializer()).map(OneOrMany::one),
+    visit_i64(number: i64) => T::deserialize(number.into_deserializer()).map(OneOrMany::one),
+    visit_u64(number: u64) => T::deserialize(number.into_deserializer()).map(OneOrMany::one),
+    visit_f64(number: f64) => T::deserialize(number.into_deserializer()).map(OneOrMany::one);
+    visit_map: MapAccess(map) => T::deserialize(MapAccessDeserializer::new(map)).map(OneOrMany::one),
+    visit_seq: SeqAccess(items) => Vec::deserialize(SeqAccessDeserializer::new(items)).map(OneOrMany::List));

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::shapes::TextOr;
+use super::values::TextOr;
 
 /// Keyed by language, then by the name as the scenario writes it.
 pub type Translations = BTreeMap<String, BTreeMap<String, TextOr<Forms>>>;
@@ -31,7 +31,7 @@ pub enum Gender {
 }
 
 impl Forms {
-    pub fn bare(name: &str) -> Self {
+    pub fn uninflected(name: &str) -> Self {
         Self { name: name.into(), genitive: None, accusative: None, gender: None }
     }
 }

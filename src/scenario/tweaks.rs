@@ -5,8 +5,8 @@ use std::fmt;
 
 use serde_json::Value as Json;
 
-use super::fight::Fight;
-use super::model::{CombatantDef, Scenario, Strike, written};
+use super::fight::PreparedFight;
+use super::model::{CombatantDef, Scenario, Strike, to_json};
 use super::setting::Setting;
 use crate::battle::Battle;
 use crate::battle::compiled::{Attribute, Concentration, TargetRule, Usage, Variable, Walk};
@@ -35,11 +35,11 @@ pub enum Change {
         path: String,
         step: i64,
     },
-    Aims(TargetRule),
+    Target(TargetRule),
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Lever {
+pub struct Tweak {
     /// A combatant or a group. For a change of target rule it may be a team.
     pub who: String,
     pub team: String,
@@ -48,7 +48,7 @@ pub struct Lever {
     pub change: Change,
 }
 
-impl Lever {
+impl Tweak {
     /// The start of the setting's path.
     fn owner(&self) -> String {
         self.fight.map_or(self.who.clone(), |number| format!("fights.{number}.{}", self.who))
@@ -60,12 +60,12 @@ impl Lever {
             Change::Without(name) => Setting::text(path("without"), name),
             Change::Absent { .. } => Setting::plus(path("count"), -1),
             Change::Raised { path: key, step } => Setting::plus(path(key), *step),
-            Change::Aims(rule) => Setting::text(path("target"), word(*rule)),
+            Change::Target(rule) => Setting::text(path("target"), word(*rule)),
         }
     }
 }
 
-impl fmt::Display for Lever {
+impl fmt::Display for Tweak {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match &self.change {
             Change::Without(name) => write!(f, "without {}.{name}", self.owner()),
@@ -79,27 +79,28 @@ impl fmt::Display for Lever {
 /// A combatant definition as it was written, and the id of its first member.
 struct Owner<'a> {
     def: &'a CombatantDef,
-    fight: &'a Fight,
+    fight: &'a PreparedFight,
     id: CombatantId,
 }
 
 /// `fight` is what `scenario` compiles to. `used` gives the actions and riders that a combatant
 /// of some name was seen to use; the others can make no difference.
-pub fn levers(
+pub fn tweaks(
     scenario: &Scenario,
-    fight: &Fight,
+    fight: &PreparedFight,
     used: &dyn Fn(&str) -> Vec<String>,
     is_in_progress: bool,
-) -> Vec<Lever> {
-    let opponents = scenario.fights.iter().map(|fight| &fight.combatants).zip(fight.and_later());
+) -> Vec<Tweak> {
+    let opponents = scenario.fights.iter().map(|fight| &fight.combatants).zip(fight.and_upcoming());
     let mut owners = Vec::new();
     for (roster, fight) in [(&scenario.combatants, fight)].into_iter().chain(opponents) {
         for def in roster {
-            let id = fight.compiled.base_state.ids().find(|id| fight.entry(*id).name == def.name);
+            let id =
+                fight.compiled.base_state.ids().find(|id| fight.definition(*id).name == def.name);
             owners.extend(id.map(|id| Owner { def, fight, id }));
         }
     }
-    let read_externally = fight.and_later().flat_map(externally_read_stats).collect();
+    let read_externally = fight.and_upcoming().flat_map(externally_read_stats).collect();
     let mut tweaks = Vec::new();
     for owner in &owners {
         let used = used(&owner.def.name);
@@ -111,12 +112,12 @@ pub fn levers(
         };
         let changes = (owner.removals(&used))
             .chain(owner.raises(&used, &read_externally))
-            .chain(owner.other_target_rules().map(Change::Aims))
+            .chain(owner.other_target_rules().map(Change::Target))
             .filter(|change| !(is_in_progress && is_fixed(change)));
         let is_ambiguous =
             owners.iter().filter(|other| other.def.name == owner.def.name).count() > 1;
         let series = owner.fight.compiled.series.as_ref().filter(|_| is_ambiguous);
-        tweaks.extend(changes.map(|change| Lever {
+        tweaks.extend(changes.map(|change| Tweak {
             fight: series.map(|series| series.number),
             who: owner.def.name.clone(),
             team: owner.team().into(),
@@ -130,7 +131,7 @@ pub fn levers(
             };
             if owners.iter().filter(is_affected).count() > 1 {
                 let (who, team) = (team.clone(), team.clone());
-                tweaks.push(Lever { who, team, fight: None, change: Change::Aims(rule) });
+                tweaks.push(Tweak { who, team, fight: None, change: Change::Target(rule) });
             }
         }
     }
@@ -146,7 +147,7 @@ fn stats_in(found: &Usage, whose: impl Fn(Role) -> bool) -> impl Iterator<Item =
 }
 
 /// The stats that saves, the rules or other combatants' formulas read.
-fn externally_read_stats(Fight { compiled, .. }: &Fight) -> Vec<&str> {
+fn externally_read_stats(PreparedFight { compiled, .. }: &PreparedFight) -> Vec<&str> {
     let (all, starts) = (compiled.usage(), compiled.initial_values.usage());
     let mut stats: Vec<_> = stats_in(&all, |whose| whose != Role::Actor).collect();
     stats.extend(stats_in(&starts, |_| false));
@@ -178,7 +179,7 @@ impl Owner<'_> {
     }
 
     fn removals(&self, used: &[String]) -> impl Iterator<Item = Change> + use<> {
-        let (compiled, def) = (&self.fight.compiled, self.fight.entry(self.id));
+        let (compiled, def) = (&self.fight.compiled, self.fight.definition(self.id));
         let traits =
             def.traits.iter().filter_map(|effect| effect.condition.clone().or(effect.name.clone()));
         let names: indexmap::IndexSet<_> = used.iter().cloned().chain(traits).collect();
@@ -193,7 +194,7 @@ impl Owner<'_> {
     fn raises(&self, used: &[String], read_externally: &HashSet<&str>) -> Vec<Change> {
         let (compiled, mut found) = (&self.fight.compiled, Vec::new());
         let start = Battle::start(compiled, FixedDice(Dice::average), NullSubscriber);
-        let (mut keys, view) = (written(self.def), start.view());
+        let (mut keys, view) = (to_json(self.def), start.view());
         let mut raise = |path: &str, mean| {
             found.push(Change::Raised { path: path.into(), step: step_for(mean) })
         };
@@ -212,14 +213,14 @@ impl Owner<'_> {
             let is_spent = compiled.resource_index(self.id, stat).is_some();
             let is_read =
                 own.contains(&StatId::from_index(index)) || read_externally.contains(&**name);
-            match mean_of(&written(amount)) {
+            match mean_of(&to_json(amount)) {
                 Some(mean) if is_read || is_spent => raise(name, mean),
                 None if is_spent && initial(stat) > 0.0 => raise(name, initial(stat)),
                 _ => {}
             }
         }
         for action in self.def.actions.iter().filter(|action| used.contains(&action.name)) {
-            visit_tunable_numbers(&written(action), &format!("{}.", action.name), &mut raise);
+            visit_tunable_numbers(&to_json(action), &format!("{}.", action.name), &mut raise);
         }
         keys["actions"].take();
         visit_tunable_numbers(&keys, "", &mut raise);
@@ -238,7 +239,7 @@ impl Owner<'_> {
 
     /// The target rules to try, if it has several enemies and an action that uses its own rule.
     fn other_target_rules(&self) -> impl Iterator<Item = TargetRule> + use<> {
-        let (compiled, def) = (&self.fight.compiled, self.fight.entry(self.id));
+        let (compiled, def) = (&self.fight.compiled, self.fight.definition(self.id));
         let uses_rule = def.actions.iter().any(|action| action.target.is_none())
             || compiled.template(self.id).actions.iter().any(|action| action.is_basic);
         let enemies = compiled.team(compiled.base_state.combatant(self.id).team).enemies.len();

@@ -5,18 +5,18 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::Args;
 
-use super::Setting;
+use super::Globals;
 use super::options::Saving;
 use crate::battle::Battle;
 use crate::dice::SeededRng;
 use crate::event::EventLog;
 use crate::files::save::{Save, Slot};
-use crate::record::Moment;
+use crate::record::Snapshot;
 use crate::ui::console::{BattleFormat, Console};
 use crate::ui::localizer::Localizer;
-use crate::ui::messages::{Messages, say};
+use crate::ui::messages::{Messages, tr};
 use crate::ui::output::{Closed, notice, warn};
-use crate::ui::text::as_argument;
+use crate::ui::text::shell_quote;
 use crate::ui::{interrupt, standings};
 
 pub const DEFAULT_TURNS: u32 = 10;
@@ -49,8 +49,8 @@ pub struct Defaults {
 }
 
 impl AutoplayArgs {
-    pub fn console(&self, setting: &Setting) -> Console {
-        Console::new(self.format.unwrap_or(BattleFormat::Text), setting.animate_sort)
+    pub fn console(&self, globals: &Globals) -> Console {
+        Console::new(self.format.unwrap_or(BattleFormat::Text), globals.animate_sort)
     }
 
     pub fn turns(&self, defaults: Option<u32>) -> Option<u32> {
@@ -62,10 +62,10 @@ impl AutoplayArgs {
     pub fn run(
         &self,
         messages: &Messages,
-        now: Moment,
+        now: Snapshot,
         console: Console,
         defaults: Defaults,
-        opening: impl FnOnce(&mut Console, &Moment) -> Result<()>,
+        opening: impl FnOnce(&mut Console, &Snapshot) -> Result<()>,
     ) -> Result<()> {
         let requested = self.saving.save.clone().map(|path| Slot::new(path, self.saving.force));
         if let Some(slot) = &requested {
@@ -75,8 +75,8 @@ impl AutoplayArgs {
         let delay = Duration::from_millis(self.delay.unwrap_or(0).into());
         let mut autoplay =
             Autoplay { messages, now, console, delay, turns_left: self.turns(defaults.turns) };
-        let header = Localizer { messages, fight: &autoplay.now.fight }.head(autoplay.now.seed);
-        let result = (autoplay.console.remark(&[header]))
+        let header = Localizer { messages, fight: &autoplay.now.fight }.header(autoplay.now.seed);
+        let result = (autoplay.console.print_text(&[header]))
             .and_then(|()| opening(&mut autoplay.console, &autoplay.now))
             .and_then(|()| autoplay.play());
         let now = autoplay.now;
@@ -86,11 +86,11 @@ impl AutoplayArgs {
                 Ok(_) if result.as_ref().is_err_and(|error| error.is::<Closed>()) => {}
                 Ok(backup) => {
                     if let Some(backup) = backup {
-                        notice(&say!(messages, "backup", path = backup.display().to_string()));
+                        notice(&tr!(messages, "backup", path = backup.display().to_string()));
                     }
                     let path = slot.path.display().to_string();
                     let message = if is_over { "saved" } else { "saved-go-on" };
-                    notice(&say!(messages, message, argument = as_argument(&path), path = path));
+                    notice(&tr!(messages, message, argument = shell_quote(&path), path = path));
                 }
                 Err(error) if self.saving.save.is_some() => return Err(error),
                 Err(error) => warn(messages, &format!("{error:#}")),
@@ -102,7 +102,7 @@ impl AutoplayArgs {
 
 struct Autoplay<'a> {
     messages: &'a Messages,
-    now: Moment,
+    now: Snapshot,
     console: Console,
     delay: Duration,
     /// `None` plays to the end.
@@ -122,9 +122,9 @@ impl Autoplay<'_> {
                 return self.console.out.flush();
             }
             self.console.pause(self.delay)?;
-            let journal = self.now.go_on(self.console.journal());
+            let journal = self.now.advance_to_next_fight(self.console.journal());
             let localizer = Localizer { messages: self.messages, fight: &self.now.fight };
-            self.console.tell(localizer, &self.now.state, &journal.events)?;
+            self.console.print_events(localizer, &self.now.state, &journal.events)?;
             has_advanced = true;
         }
     }
@@ -156,7 +156,7 @@ impl Autoplay<'_> {
     }
 
     fn step(&mut self, step: impl FnOnce(&mut Battle<SeededRng, EventLog>)) -> Result<()> {
-        let Moment { fight, state, chance, .. } = &mut self.now;
+        let Snapshot { fight, state, chance, .. } = &mut self.now;
         let journal = self.console.journal();
         let mut battle =
             Battle::resume(&fight.compiled, std::mem::take(state), chance.clone(), journal);
@@ -164,11 +164,11 @@ impl Autoplay<'_> {
         *state = battle.state;
         *chance = battle.chance;
         let localizer = Localizer { messages: self.messages, fight };
-        self.console.tell(localizer, state, &battle.subscriber.events)
+        self.console.print_events(localizer, state, &battle.subscriber.events)
     }
 
     fn print_summary(&mut self, has_advanced: bool) -> Result<()> {
-        let (Moment { fight, state, .. }, console) = (&self.now, &mut self.console);
+        let (Snapshot { fight, state, .. }, console) = (&self.now, &mut self.console);
         let localizer = Localizer { messages: self.messages, fight };
         let leads_on = self.now.view().has_next_fight();
         let lines = match state.outcome {
@@ -177,11 +177,13 @@ impl Autoplay<'_> {
                 standings::summary(localizer, state, unplayed, console.out.columns)
             }
             Some(outcome) => {
-                let over = (!leads_on).then(|| say!(localizer, "already-over"));
-                over.into_iter().chain([standings::verdict(localizer, state, outcome)]).collect()
+                let over = (!leads_on).then(|| tr!(localizer, "already-over"));
+                over.into_iter()
+                    .chain([standings::outcome_text(localizer, state, outcome)])
+                    .collect()
             }
             None => Vec::new(),
         };
-        console.remark(&lines)
+        console.print_text(&lines)
     }
 }

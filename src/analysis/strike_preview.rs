@@ -10,7 +10,7 @@ use crate::terms::{ActionId, Trigger};
 const MAX_WORK: usize = 12_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Preview {
+pub struct StrikePreview {
     /// The chance that the first strike succeeds. Usually that means that it hits and the save
     /// fails, but an escape needs the save to be made.
     pub chance: f64,
@@ -20,9 +20,9 @@ pub struct Preview {
     pub attacks: i32,
 }
 
-impl Preview {
+impl StrikePreview {
     /// Exact if the dice have few enough outcomes, and otherwise sampled.
-    pub fn of(view: View, action: ActionId, pair: Pair) -> Self {
+    pub fn new(view: View, action: ActionId, pair: Pair) -> Self {
         let attacks = view.compiled.action(pair.actor, action).strikes.iter().map(|strike| {
             let attacks = view.evaluate(&strike.attacks, Pair::alone(pair.actor), Dice::average);
             attacks.clamp(0, MAX_ATTACKS)

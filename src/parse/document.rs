@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use toml::de::{DeTable, DeValue};
 use toml_parser::lexer::TokenKind;
 
-use crate::scenario::problem::{Field, Key, Suggestion, shortened};
+use crate::scenario::error::{FieldPath, PathSegment, Suggestion, shortened};
 
 /// A parsed file takes many times its size in memory, so these limits are checked first.
 const MAX_TOKENS: usize = 3_000_000;
@@ -91,7 +91,7 @@ pub fn json_error(text: &str, error: &serde_json::Error) -> anyhow::Error {
     if error.is_eof() {
         anyhow!("it is cut short at line {line}: a bracket or a quote is never closed")
     } else if error.is_data() {
-        anyhow!("line {line}: {}", reworded(&without_location(error)))
+        anyhow!("line {line}: {}", reword_serde_error(&without_location(error)))
     } else {
         syntax_error(text, Some(line), &without_location(error))
     }
@@ -140,7 +140,7 @@ fn type_error(
     path: &serde_path_to_error::Path,
     message: &str,
 ) -> anyhow::Error {
-    let mut field = Field::default();
+    let mut field = FieldPath::default();
     for segment in path {
         field = match segment {
             serde_path_to_error::Segment::Seq { index } => field.item(*index, None),
@@ -150,11 +150,11 @@ fn type_error(
     }
     let line = line.map(|line| format!("line {line}: ")).unwrap_or_default();
     let field = if field.0.is_empty() { String::new() } else { format!("{field}: ") };
-    anyhow!("{line}{field}{}", reworded(message))
+    anyhow!("{line}{field}{}", reword_serde_error(message))
 }
 
 /// Rewrites a serde message in a user's terms, and suggests the nearest key for an unknown one.
-pub fn reworded(message: &str) -> String {
+pub fn reword_serde_error(message: &str) -> String {
     for (prefix, noun) in [("unknown field `", "key"), ("unknown variant `", "word")] {
         if let Some((word, known)) =
             message.strip_prefix(prefix).and_then(|rest| rest.rsplit_once("`, expected"))
@@ -162,7 +162,7 @@ pub fn reworded(message: &str) -> String {
             let known: Vec<_> =
                 known.split('`').skip(1).step_by(2).filter(|key| *key != "$schema").collect();
             let meant = super::headers::key_for(word).filter(|key| known.contains(key));
-            let hint = Suggestion::of(meant.unwrap_or(word), known);
+            let hint = Suggestion::new(meant.unwrap_or(word), known);
             return format!("unknown {noun} \"{}\"; {hint}", shortened(word));
         }
     }
@@ -194,13 +194,13 @@ pub fn reworded(message: &str) -> String {
 }
 
 /// The line of a field in a TOML text or, if it is absent, of the nearest enclosing table.
-pub fn toml_line(text: &str, field: &Field) -> Option<usize> {
+pub fn toml_line(text: &str, field: &FieldPath) -> Option<usize> {
     let root = DeValue::Table(DeTable::parse(text).ok()?.into_inner());
     let (mut value, mut offset) = (&root, None);
     for key in &field.0 {
         let inner = match key {
-            Key::Name(name) => value.get(name.as_str()),
-            Key::Index(index, _) => value.get(*index),
+            PathSegment::Name(name) => value.get(name.as_str()),
+            PathSegment::Index(index, _) => value.get(*index),
         };
         let Some(inner) = inner else { break };
         (value, offset) = (inner.get_ref(), Some(inner.span().start));

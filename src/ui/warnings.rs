@@ -1,7 +1,7 @@
 //! Words the warnings about a scenario, and about the data of a roster that nothing uses.
 
 use super::localizer::Localizer;
-use super::messages::{Messages, say};
+use super::messages::{Messages, tr};
 use super::text::escape;
 use crate::files::roster::unused::{UnusedData, UnusedWarning};
 use crate::scenario::Scenario;
@@ -16,14 +16,14 @@ pub fn unused_data(
 ) -> Vec<String> {
     let sentence = |warning| match warning {
         UnusedWarning::Columns(headers) => {
-            say!(messages, "warn-columns", columns = headers.join(", "))
+            tr!(messages, "warn-columns", columns = headers.join(", "))
         }
         UnusedWarning::Misnamed { header, meant } => {
-            say!(messages, "warn-column-meant", column = header, meant = meant)
+            tr!(messages, "warn-column-meant", column = header, meant = meant)
         }
-        UnusedWarning::Armor(header) => say!(messages, "warn-column-armor", column = header),
+        UnusedWarning::Armor(header) => tr!(messages, "warn-column-armor", column = header),
         UnusedWarning::Unarmed(names) => {
-            say!(messages, "warn-column-unarmed", who = names.join(", "))
+            tr!(messages, "warn-column-unarmed", who = names.join(", "))
         }
         UnusedWarning::Cells(text) => text,
     };
@@ -39,41 +39,41 @@ pub fn unused_data(
 }
 
 pub fn warning(localizer: Localizer, warning: &Warning) -> String {
-    let word = |name: &String| localizer.word(name);
-    let about_owner = |id, owner| say!(localizer, id, owner = word(owner));
+    let word = |name: &String| localizer.translate(name);
+    let about_owner = |id, owner| tr!(localizer, id, owner = word(owner));
     let about_action =
-        |id, owner, action| say!(localizer, id, owner = word(owner), action = word(action));
+        |id, owner, action| tr!(localizer, id, owner = word(owner), action = word(action));
     let has_only_heroes = localizer.fight.scenario.combatants.iter().all(|def| def.class.is_some());
     match warning {
-        Warning::OneTeam if has_only_heroes => say!(localizer, "warn-no-foes"),
-        Warning::OneTeam => say!(localizer, "warn-one-team"),
-        Warning::NoDamage => say!(localizer, "warn-no-damage"),
-        Warning::Harmless { team } => say!(localizer, "warn-harmless", team = word(team)),
-        Warning::HealsWhomItHurts { owner, action } => {
+        Warning::OneTeam if has_only_heroes => tr!(localizer, "warn-no-foes"),
+        Warning::OneTeam => tr!(localizer, "warn-one-team"),
+        Warning::NoDamage => tr!(localizer, "warn-no-damage"),
+        Warning::Harmless { team } => tr!(localizer, "warn-harmless", team = word(team)),
+        Warning::HealsDamagedTarget { owner, action } => {
             about_action("warn-heals-target", owner, action)
         }
-        Warning::IdleKey { owner, key, action } => {
-            say!(localizer, "warn-idle-key", owner = word(owner), key = *key, action = word(action))
+        Warning::UnusedAttackKey { owner, key, action } => {
+            tr!(localizer, "warn-idle-key", owner = word(owner), key = *key, action = word(action))
         }
-        Warning::Timeless { owner, action } => about_action("warn-timeless", owner, action),
-        Warning::DoubtfulAim { owner, action, at_enemies } => {
+        Warning::ZeroTimeCost { owner, action } => about_action("warn-timeless", owner, action),
+        Warning::DoubtfulTarget { owner, action, at_enemies } => {
             let id = if *at_enemies { "warn-aims-at-enemies" } else { "warn-aims-at-own-side" };
             about_action(id, owner, action)
         }
         Warning::Unreachable { owner, action, instead } => {
             let [owner, action, instead] = [owner, action, instead].map(word);
-            say!(localizer, "warn-unreachable", owner = owner, action = action, instead = instead)
+            tr!(localizer, "warn-unreachable", owner = owner, action = action, instead = instead)
         }
         Warning::Unaffordable { owner, action, stat } => {
             let [owner, action] = [owner, action].map(word);
-            say!(localizer, "warn-unaffordable", owner = owner, action = action, stat = stat)
+            tr!(localizer, "warn-unaffordable", owner = owner, action = action, stat = stat)
         }
-        Warning::TargetLacks { owner, stat } => {
-            say!(localizer, "warn-lacks", owner = word(owner), stat = stat)
+        Warning::TargetLacksStat { owner, stat } => {
+            tr!(localizer, "warn-lacks", owner = word(owner), stat = stat)
         }
-        Warning::Unmanned { team } => say!(localizer, "warn-unmanned", team = word(team)),
+        Warning::AbsentTeam { team } => tr!(localizer, "warn-unmanned", team = word(team)),
         Warning::NeverSummoned { owner } => about_owner("warn-never-summoned", owner),
-        Warning::IdleUnderOrder { place, key, order, is_for } => say!(
+        Warning::IgnoredByOrder { place, key, order, is_for } => tr!(
             localizer,
             "warn-idle-under",
             place = escape(place),
@@ -82,23 +82,25 @@ pub fn warning(localizer: Localizer, warning: &Warning) -> String {
             other = *is_for
         ),
         Warning::SharedInitiative { owner, leader } => {
-            say!(localizer, "warn-shared", owner = word(owner), leader = word(leader))
+            tr!(localizer, "warn-shared", owner = word(owner), leader = word(leader))
         }
         Warning::LoneMultiplier { place } => {
-            say!(localizer, "warn-multiplier", place = escape(place))
+            tr!(localizer, "warn-multiplier", place = escape(place))
         }
-        Warning::Undeclared { place } => say!(localizer, "warn-undeclared", place = escape(place)),
+        Warning::UnusedPriority { place } => {
+            tr!(localizer, "warn-undeclared", place = escape(place))
+        }
         Warning::Fraction { owner, key, number } => {
-            say!(localizer, "warn-fraction", owner = word(owner), key = key, number = number)
+            tr!(localizer, "warn-fraction", owner = word(owner), key = key, number = number)
         }
-        Warning::IdleRest => say!(localizer, "warn-idle-rest"),
+        Warning::UselessRest => tr!(localizer, "warn-idle-rest"),
         Warning::MortalWounds { owner } => about_owner("warn-mortal-wounds", owner),
-        Warning::StrayTeam { team, near } => {
-            say!(localizer, "warn-team", team = escape(team), near = escape(near))
+        Warning::MisspelledTeam { team, near } => {
+            tr!(localizer, "warn-team", team = escape(team), near = escape(near))
         }
-        Warning::Stray { word, near } => {
+        Warning::UnknownWord { word, near } => {
             let near = near.as_deref().unwrap_or("none");
-            say!(localizer, "warn-stray", word = escape(word), near = escape(near))
+            tr!(localizer, "warn-stray", word = escape(word), near = escape(near))
         }
     }
 }

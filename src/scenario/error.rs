@@ -4,11 +4,11 @@ use std::fmt;
 
 use crate::dice::notation::{NotationError, is_impossible_reroll};
 
-pub type Result<T, E = Problem> = std::result::Result<T, E>;
+pub type Result<T, E = ScenarioError> = std::result::Result<T, E>;
 
 /// One step of a path.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Key {
+pub enum PathSegment {
     Name(String),
     /// An index in a list, and the name of the item there.
     Index(usize, Option<String>),
@@ -16,24 +16,24 @@ pub enum Key {
 
 /// The path to one value of a scenario.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Field(pub Vec<Key>);
+pub struct FieldPath(pub Vec<PathSegment>);
 
-impl Field {
+impl FieldPath {
     /// The path to a top-level key.
     pub fn root(name: &str) -> Self {
         Self::default().key(name)
     }
 
-    pub fn join(&self, rest: &[Key]) -> Self {
+    pub fn join(&self, rest: &[PathSegment]) -> Self {
         Self([&self.0, rest].concat())
     }
 
     pub fn key(&self, name: &str) -> Self {
-        self.join(&[Key::Name(name.into())])
+        self.join(&[PathSegment::Name(name.into())])
     }
 
     pub fn item(&self, index: usize, name: Option<&str>) -> Self {
-        self.join(&[Key::Index(index, name.filter(|name| !name.is_empty()).map(shortened))])
+        self.join(&[PathSegment::Index(index, name.filter(|name| !name.is_empty()).map(shortened))])
     }
 
     /// Whether this path, after its leading `combatants` and index, starts with `prefix`.
@@ -41,40 +41,40 @@ impl Field {
         let own = self.0.get(2..).unwrap_or_default();
         own.len() >= prefix.0.len()
             && own.iter().zip(&prefix.0).all(|keys| match keys {
-                (Key::Index(own, _), Key::Index(other, _)) => own == other,
+                (PathSegment::Index(own, _), PathSegment::Index(other, _)) => own == other,
                 (own, other) => own == other,
             })
     }
 
     /// Fails with a message that says what to write instead.
     pub fn invalid<T>(&self, message: &'static str) -> Result<T> {
-        self.fails(Fault::Invalid(message))
+        self.fail(ErrorKind::Invalid(message))
     }
 
     /// Fails with "it must be" and then `range`.
     pub fn must_be<T>(&self, range: &'static str) -> Result<T> {
-        self.fails(Fault::Range(range))
+        self.fail(ErrorKind::Range(range))
     }
 
-    pub fn fails<T>(&self, kind: Fault) -> Result<T> {
-        Err(self.has(kind))
+    pub fn fail<T>(&self, kind: ErrorKind) -> Result<T> {
+        Err(self.error(kind))
     }
 
-    pub fn has(&self, kind: Fault) -> Problem {
-        Problem { field: self.clone(), fault: kind }
+    pub fn error(&self, kind: ErrorKind) -> ScenarioError {
+        ScenarioError { field: self.clone(), kind }
     }
 }
 
 /// Formats it as `--set` takes it: `Drake.Fire Breath.save.dc`.
-impl fmt::Display for Field {
+impl fmt::Display for FieldPath {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let mut parts: Vec<String> = Vec::new();
         for key in &self.0 {
             match (key, parts.last_mut()) {
-                (Key::Index(_, Some(name)), Some(list)) => list.clone_from(name),
-                (Key::Index(index, _), Some(list)) => *list += &format!(" #{}", index + 1),
-                (Key::Index(index, _), None) => parts.push(format!("#{}", index + 1)),
-                (Key::Name(name), _) => parts.push(shortened(name)),
+                (PathSegment::Index(_, Some(name)), Some(list)) => list.clone_from(name),
+                (PathSegment::Index(index, _), Some(list)) => *list += &format!(" #{}", index + 1),
+                (PathSegment::Index(index, _), None) => parts.push(format!("#{}", index + 1)),
+                (PathSegment::Name(name), _) => parts.push(shortened(name)),
             }
         }
         f.write_str(&parts.join("."))
@@ -107,7 +107,7 @@ pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
 
 /// The known word of which `word` is probably a typo. It is stricter than `nearest`, for places
 /// where new words are allowed: "Guard B" is no typo of "Guard A", nor "Rob" of "Bob".
-pub fn slip_for<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub fn likely_typo_of<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = shortened(word).to_lowercase();
     let last = word.rsplit(' ').next().unwrap_or_default();
     if last.chars().count() < 3 || last.ends_with(char::is_numeric) {
@@ -130,7 +130,7 @@ pub enum Suggestion {
 }
 
 impl Suggestion {
-    pub fn of<'a>(word: &str, known: impl IntoIterator<Item = &'a str> + Clone) -> Self {
+    pub fn new<'a>(word: &str, known: impl IntoIterator<Item = &'a str> + Clone) -> Self {
         match nearest(word, known.clone()) {
             Some(near) => Self::Nearest(near.into()),
             None => Self::OneOf(known.into_iter().take(32).map(shortened).collect()),
@@ -164,28 +164,32 @@ fn hint(what: &str, word: &str, suggestion: &Suggestion) -> &'static str {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Problem {
-    pub field: Field,
-    pub fault: Fault,
+pub struct ScenarioError {
+    pub field: FieldPath,
+    pub kind: ErrorKind,
 }
 
-impl fmt::Display for Problem {
+impl fmt::Display for ScenarioError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}: {}", self.field, self.fault)
+        write!(f, "{}: {}", self.field, self.kind)
     }
 }
 
-impl std::error::Error for Problem {}
+impl std::error::Error for ScenarioError {}
 
-impl Problem {
+impl ScenarioError {
     /// Moves an error under `combatants` to the fight in which that combatant is written. The first
     /// `party_size` combatants are written at the top level, so their errors stay there.
-    pub fn relocate_to_fight(self, fight: &Field, party_size: usize) -> Self {
+    pub fn relocate_to_fight(self, fight: &FieldPath, party_size: usize) -> Self {
         match &self.field.0[..] {
-            [Key::Name(list), Key::Index(index, name), rest @ ..]
+            [PathSegment::Name(list), PathSegment::Index(index, name), rest @ ..]
                 if list == "combatants" && *index >= party_size =>
             {
-                fight.key(list).item(index - party_size, name.as_deref()).join(rest).has(self.fault)
+                fight
+                    .key(list)
+                    .item(index - party_size, name.as_deref())
+                    .join(rest)
+                    .error(self.kind)
             }
             _ => self,
         }
@@ -193,7 +197,7 @@ impl Problem {
 }
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum Fault {
+pub enum ErrorKind {
     #[error("there is nobody to fight; add combatants, each with a name, a team and health")]
     EmptyRoster,
     #[error("it is missing; write it like {0}")]
@@ -217,7 +221,7 @@ pub enum Fault {
     #[error("starting values read each other in a circle ({0}); make one of them a number")]
     StartingValueCycle(String),
     #[error("these refer to each other in a circle ({0}); write one of them out")]
-    Loop(String),
+    ReferenceCycle(String),
     #[error("{0}")]
     Invalid(&'static str),
     #[error("a {0} effect has no use for it; leave it out")]
@@ -227,19 +231,19 @@ pub enum Fault {
     Json(String),
 }
 
-impl Fault {
+impl ErrorKind {
     /// An unknown word, with a suggestion from among the known ones.
     pub fn unknown<'a>(
         what: &'static str,
         word: &str,
         known: impl Iterator<Item = &'a String> + Clone,
     ) -> Self {
-        let suggestion = Suggestion::of(word, known.map(String::as_str));
+        let suggestion = Suggestion::new(word, known.map(String::as_str));
         Self::Unknown { what, word: word.into(), suggestion }
     }
 }
 
-impl From<serde_json::Error> for Fault {
+impl From<serde_json::Error> for ErrorKind {
     fn from(error: serde_json::Error) -> Self {
         Self::Json(error.to_string())
     }
