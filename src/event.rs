@@ -230,6 +230,7 @@ pub enum Event {
 /// Which events a subscriber wants. Those that hold lists take time to build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Detail {
+    Nothing,
     NoLists,
     Lists,
     SortSteps,
@@ -238,18 +239,13 @@ pub enum Detail {
 pub trait Subscriber {
     fn on_event(&mut self, event: Event);
 
-    fn detail(&self) -> Detail {
-        Detail::Lists
-    }
-}
-
-impl Subscriber for Vec<Event> {
-    fn on_event(&mut self, event: Event) {
-        self.push(event);
-    }
+    fn detail(&self) -> Detail;
 }
 
 /// Keeps events to be shown later, so that the rules never wait on a terminal.
+///
+/// It also serves those who want no events. The rules are compiled once for each type of
+/// subscriber, so every further type makes the build slower.
 pub struct EventLog {
     pub events: Vec<Event>,
     detail: Detail,
@@ -258,6 +254,11 @@ pub struct EventLog {
 impl EventLog {
     pub fn new(detail: Detail) -> Self {
         Self { events: Vec::new(), detail }
+    }
+
+    /// A log that keeps nothing.
+    pub fn off() -> Self {
+        Self::new(Detail::Nothing)
     }
 }
 
@@ -269,7 +270,9 @@ impl Default for EventLog {
 
 impl Subscriber for EventLog {
     fn on_event(&mut self, event: Event) {
-        self.events.push(event);
+        if self.detail > Detail::Nothing {
+            self.events.push(event);
+        }
     }
 
     fn detail(&self) -> Detail {
@@ -277,13 +280,13 @@ impl Subscriber for EventLog {
     }
 }
 
-/// Ignores everything, and so compiles to nothing.
-pub struct NullSubscriber;
-
-impl Subscriber for NullSubscriber {
-    fn on_event(&mut self, _: Event) {}
+#[cfg(test)]
+impl Subscriber for Vec<Event> {
+    fn on_event(&mut self, event: Event) {
+        self.push(event);
+    }
 
     fn detail(&self) -> Detail {
-        Detail::NoLists
+        Detail::Lists
     }
 }

@@ -1,7 +1,8 @@
-//! Chance that goes every way in turn. The rules are replayed once for each combination of answers.
+//! A `Chance` that produces every outcome in turn. The rules are replayed once for each combination
+//! of results.
 //!
-//! It may do so leg by leg: a replay then goes by fixed answers to one waypoint, and is broken off
-//! at the next.
+//! It can work one segment at a time. A replay then repeats fixed results up to one checkpoint, and
+//! is paused at the next.
 
 use std::cell::Cell;
 use std::hash::{Hash, Hasher};
@@ -12,55 +13,55 @@ use foldhash::HashMap;
 use super::ExactError;
 use crate::dice::{Chance, Dice, Seed, SeededRng};
 
-/// A leg with fewer ways than this is not worth its bookkeeping, and runs on into the next.
-const FEWEST_WAYS: f64 = 4.0;
-/// Each leg is looked into from within the one before, so they must fit the stack.
-const MOST_WAYPOINTS: usize = 2_000;
+/// A segment with fewer outcomes than this is not worth caching, and runs on into the next.
+const MIN_OUTCOMES: f64 = 4.0;
+/// Each segment is explored from within the one before, so they must fit on the stack.
+const MAX_CHECKPOINTS: usize = 2_000;
 
-/// One question of the rules: its answers lie at `at..end` of `answers`.
-struct Question {
+/// One call for chance. Its possible results are `results[first..end]`, and `current` is being tried.
+struct Draw {
     first: usize,
-    at: usize,
+    current: usize,
     end: usize,
-    /// Of all the answers before this one in its leg.
+    /// The probability of all the earlier results in its segment.
     probability: f64,
 }
 
-/// The stretch of a replay whose ways are being gone through, by what comes before it.
+/// The part of a replay whose outcomes are being enumerated, given by how much comes before it.
 #[derive(Clone, Copy, Default)]
-pub struct Leg {
-    questions: usize,
-    waypoints: usize,
+pub struct Segment {
+    draws: usize,
+    checkpoints: usize,
 }
 
-/// Whether the replay is within its leg, for a subscriber to ask.
-pub type IsInLeg = Rc<Cell<bool>>;
+/// Tells a subscriber whether the replay has reached the current segment.
+pub type IsInSegment = Rc<Cell<bool>>;
 
 #[derive(Default)]
 pub struct Enumerator {
-    questions: Vec<Question>,
-    answers: Vec<(i64, f64)>,
-    asked: usize,
-    spreads: HashMap<Dice, Option<Vec<f64>>>,
-    met_huge_dice: bool,
-    /// With it, each answer is drawn, and the least likely as often as any.
-    whim: Option<SeededRng>,
-    /// The ways of the legs that a wandering one has left behind.
-    ways_behind: f64,
-    goes_by_legs: bool,
-    leg: Leg,
+    draws: Vec<Draw>,
+    results: Vec<(i64, f64)>,
+    drawn: usize,
+    distributions: HashMap<Dice, Option<Vec<f64>>>,
+    has_too_many_results: bool,
+    /// If set, each result is picked at random, and an unlikely one as often as any other.
+    rng: Option<SeededRng>,
+    /// In a random walk, the outcomes of the segments that it has passed.
+    outcomes_passed: f64,
+    uses_segments: bool,
+    segment: Segment,
     passed: usize,
-    pub is_in_leg: IsInLeg,
-    /// What the replay set out to do, the waypoints that it has passed, and its aim if it was broken off.
-    trail: Bytes,
-    is_broken_off: bool,
+    pub is_in_segment: IsInSegment,
+    /// The replay's purpose, the checkpoints that it has passed, and its aim if it was paused.
+    path: KeyBytes,
+    is_paused: bool,
 }
 
-/// Spells out whatever can be hashed, so that two of them can be told apart for sure.
+/// A hasher that keeps every byte, so that two keys can never collide.
 #[derive(Default)]
-struct Bytes(Vec<u8>);
+struct KeyBytes(Vec<u8>);
 
-impl Hasher for Bytes {
+impl Hasher for KeyBytes {
     fn write(&mut self, bytes: &[u8]) {
         self.0.extend_from_slice(bytes);
     }
@@ -74,208 +75,212 @@ impl Hasher for Bytes {
     }
 }
 
-/// Way by way.
+/// Going through the outcomes.
 impl Enumerator {
-    /// One that goes a single way at random, to learn how many there are.
-    pub fn wandering() -> Self {
-        Self { whim: Some(SeededRng::new(Seed(1))), goes_by_legs: true, ..Self::default() }
+    /// An enumerator that follows one outcome at random, to estimate how many there are.
+    pub fn random_walk() -> Self {
+        Self { rng: Some(SeededRng::new(Seed(1))), uses_segments: true, ..Self::default() }
     }
 
-    /// For a wandering one. Returns a number whose mean is that of the replays that all the ways take.
-    pub fn end_way(&mut self) -> Result<f64, ExactError> {
-        let ways = std::mem::take(&mut self.ways_behind) + self.ways_like_this();
-        self.questions.clear();
-        self.answers.clear();
-        self.leg = Leg::default();
-        self.next_way().map(|_| ways)
+    /// Ends a random walk. The mean of its result is the number of replays that all outcomes would take.
+    pub fn end_walk(&mut self) -> Result<f64, ExactError> {
+        let outcomes = std::mem::take(&mut self.outcomes_passed) + self.estimated_outcomes();
+        self.draws.clear();
+        self.results.clear();
+        self.segment = Segment::default();
+        self.next_outcome().map(|_| outcomes)
     }
 
-    /// Of the way that was just played, from the start of its leg.
+    /// The probability of the outcome that was just played, from the start of its segment.
     pub fn probability(&self) -> f64 {
-        let last = self.questions[self.leg.questions..].last();
-        last.map_or(1.0, |last| last.probability * self.answers[last.at].1)
+        let last = self.draws[self.segment.draws..].last();
+        last.map_or(1.0, |last| last.probability * self.results[last.current].1)
     }
 
-    /// How many ways the leg has, if the others ask as the one just played did.
-    pub fn ways_like_this(&self) -> f64 {
-        let asked = &self.questions[self.leg.questions..self.asked];
-        asked.iter().map(|question| (question.end - question.first) as f64).product()
+    /// How many outcomes the segment has, if all make the same draws as the one just played.
+    pub fn estimated_outcomes(&self) -> f64 {
+        let made = &self.draws[self.segment.draws..self.drawn];
+        made.iter().map(|draw| (draw.end - draw.first) as f64).product()
     }
 
     /// A measure of what the replay just played has cost.
-    pub fn questions_asked(&self) -> usize {
-        self.asked
+    pub fn draw_count(&self) -> usize {
+        self.drawn
     }
 
-    /// Readies the next way of the leg; `false` when all were played, and it is ready for new questions.
-    pub fn next_way(&mut self) -> Result<bool, ExactError> {
-        if self.met_huge_dice {
+    /// Moves on to the next outcome of the segment. Returns `false` when all have been played.
+    pub fn next_outcome(&mut self) -> Result<bool, ExactError> {
+        if self.has_too_many_results {
             return Err(ExactError::TooManyOutcomes);
         }
-        self.asked = 0;
-        while let Some(last) = self.questions[self.leg.questions..].last_mut() {
-            last.at += 1;
-            if last.at < last.end {
+        self.drawn = 0;
+        while let Some(last) = self.draws[self.segment.draws..].last_mut() {
+            last.current += 1;
+            if last.current < last.end {
                 return Ok(true);
             }
-            self.answers.truncate(last.first);
-            self.questions.pop();
+            self.results.truncate(last.first);
+            self.draws.pop();
         }
         Ok(false)
     }
 }
 
-/// Leg by leg.
+/// Going through the segments.
 impl Enumerator {
-    /// Before each replay. Those that set out with one `purpose` go on alike from like waypoints.
-    pub fn set_out(&mut self, goes_by_legs: bool, purpose: impl Hash) {
-        (self.goes_by_legs, self.passed, self.is_broken_off) = (goes_by_legs, 0, false);
-        self.is_in_leg.set(self.leg.waypoints == 0);
-        self.trail.0.clear();
-        purpose.hash(&mut self.trail);
+    /// Call this before each replay. Replays with the same `purpose` must go on alike from the same checkpoint.
+    pub fn begin_replay(&mut self, uses_segments: bool, purpose: impl Hash) {
+        (self.uses_segments, self.passed, self.is_paused) = (uses_segments, 0, false);
+        self.is_in_segment.set(self.segment.checkpoints == 0);
+        self.path.0.clear();
+        purpose.hash(&mut self.path);
     }
 
-    /// If the replay was broken off: all that the rest of it depends on, beside its state.
-    pub fn trail_if_broken_off(&self) -> Option<&[u8]> {
-        self.is_broken_off.then_some(&self.trail.0)
+    /// If the replay was paused: everything but the state that the rest of it depends on.
+    pub fn paused_path(&self) -> Option<&[u8]> {
+        self.is_paused.then_some(&self.path.0)
     }
 
-    /// Turns to the leg that begins where the replay was broken off. Returns the one that it leaves.
-    pub fn go_on(&mut self) -> Leg {
-        let next = Leg { questions: std::mem::take(&mut self.asked), waypoints: self.passed };
-        std::mem::replace(&mut self.leg, next)
+    /// Enters the segment that begins where the replay was paused. Returns the one that it leaves.
+    pub fn enter_segment(&mut self) -> Segment {
+        let next = Segment { draws: std::mem::take(&mut self.drawn), checkpoints: self.passed };
+        std::mem::replace(&mut self.segment, next)
     }
 
-    pub fn go_back_to(&mut self, leg: Leg) {
-        self.leg = leg;
+    pub fn return_to(&mut self, segment: Segment) {
+        self.segment = segment;
     }
 
-    fn is_worth_a_stop(&self) -> bool {
-        self.asked > self.leg.questions
-            && self.passed < MOST_WAYPOINTS
-            && self.ways_like_this() >= FEWEST_WAYS
+    fn is_worth_pausing(&self) -> bool {
+        self.drawn > self.segment.draws
+            && self.passed < MAX_CHECKPOINTS
+            && self.estimated_outcomes() >= MIN_OUTCOMES
     }
 }
 
-/// Answering.
+/// Listing the results of a draw.
 impl Enumerator {
-    fn answer(&mut self, list: impl FnOnce(&mut Self)) -> i64 {
-        if self.asked == self.questions.len() {
-            self.ask_anew(list);
+    fn next_result(&mut self, list: impl FnOnce(&mut Self)) -> i64 {
+        if self.drawn == self.draws.len() {
+            self.add_draw(list);
         }
-        self.asked += 1;
-        self.answers[self.questions[self.asked - 1].at].0
+        self.drawn += 1;
+        self.results[self.draws[self.drawn - 1].current].0
     }
 
-    fn ask_anew(&mut self, list: impl FnOnce(&mut Self)) {
-        debug_assert!(!self.is_broken_off);
-        let (first, probability) = (self.answers.len(), self.probability());
+    fn add_draw(&mut self, list: impl FnOnce(&mut Self)) {
+        debug_assert!(!self.is_paused);
+        let (first, probability) = (self.results.len(), self.probability());
         list(self);
-        let end = self.answers.len();
-        let drawn = self.whim.as_mut().map_or(0, |whim| whim.pick((end - first) as u32));
-        self.questions.push(Question { first, at: first + drawn as usize, end, probability });
+        let end = self.results.len();
+        let offset = self.rng.as_mut().map_or(0, |rng| rng.pick((end - first) as u32));
+        self.draws.push(Draw { first, current: first + offset as usize, end, probability });
     }
 
-    /// One answer for each run of totals that `begins` marks off.
-    fn list_totals(&mut self, dice: Dice, begins: impl Fn(i64) -> bool) {
-        let Some(spread) = self.spreads.entry(dice).or_insert_with(|| dice.distribution()) else {
-            self.met_huge_dice = true;
-            return self.answers.push((dice.lowest(), 1.0));
+    /// One result for each run of totals. `is_threshold` says where a run begins.
+    fn list_totals(&mut self, dice: Dice, is_threshold: impl Fn(i64) -> bool) {
+        let Some(distribution) =
+            self.distributions.entry(dice).or_insert_with(|| dice.distribution())
+        else {
+            self.has_too_many_results = true;
+            return self.results.push((dice.lowest(), 1.0));
         };
-        for (total, chance) in (dice.lowest()..).zip(spread).filter(|it| *it.1 > 0.0) {
-            match self.answers.last_mut() {
-                Some(run) if total > dice.lowest() && !begins(total) => run.1 += *chance,
-                _ => self.answers.push((total, *chance)),
+        for (total, chance) in (dice.lowest()..).zip(distribution).filter(|it| *it.1 > 0.0) {
+            match self.results.last_mut() {
+                Some(run) if total > dice.lowest() && !is_threshold(total) => run.1 += *chance,
+                _ => self.results.push((total, *chance)),
             }
         }
-        self.met_huge_dice |= self.answers.len() > 1 << 22;
+        self.has_too_many_results |= self.results.len() > 1 << 22;
     }
 
-    /// One answer for each gist, which holds both numbers of the first throw that has it.
-    fn list_gists<G: PartialEq>(
+    /// One result for each key, which packs both numbers of the first roll with that key.
+    fn list_groups<K: PartialEq>(
         &mut self,
-        throw: impl Fn(&mut Self) -> [i32; 2],
-        gist: impl Fn([i32; 2]) -> G,
+        roll: impl Fn(&mut Self) -> [i32; 2],
+        key: impl Fn([i32; 2]) -> K,
     ) {
-        let mut inner = Self { spreads: std::mem::take(&mut self.spreads), ..Self::default() };
-        let (first, mut gists) = (self.answers.len(), Vec::new());
-        for way in 0.. {
-            let numbers @ [high, low] = throw(&mut inner);
-            let its = gist(numbers);
-            let at = gists.iter().position(|known| *known == its).unwrap_or_else(|| {
-                self.answers.push((i64::from(high) << 32 | i64::from(low as u32), 0.0));
-                gists.push(its);
-                gists.len() - 1
+        let mut inner =
+            Self { distributions: std::mem::take(&mut self.distributions), ..Self::default() };
+        let (first, mut keys) = (self.results.len(), Vec::new());
+        for outcome in 0.. {
+            let numbers @ [high, low] = roll(&mut inner);
+            let own = key(numbers);
+            let index = keys.iter().position(|known| *known == own).unwrap_or_else(|| {
+                self.results.push((i64::from(high) << 32 | i64::from(low as u32), 0.0));
+                keys.push(own);
+                keys.len() - 1
             });
-            self.answers[first + at].1 += inner.probability();
-            let goes_on = inner.next_way();
-            self.met_huge_dice |= goes_on.is_err() || way > 1 << 14;
-            if goes_on != Ok(true) || self.met_huge_dice {
+            self.results[first + index].1 += inner.probability();
+            let has_more = inner.next_outcome();
+            self.has_too_many_results |= has_more.is_err() || outcome > 1 << 14;
+            if has_more != Ok(true) || self.has_too_many_results {
                 break;
             }
         }
-        self.spreads = inner.spreads;
+        self.distributions = inner.distributions;
     }
 }
 
 impl Chance for Enumerator {
     fn pick(&mut self, n: u32) -> u32 {
-        self.answer(|this| {
-            this.answers.extend((0..n.max(1)).map(|at| (at.into(), 1.0 / f64::from(n.max(1)))))
+        self.next_result(|this| {
+            this.results
+                .extend((0..n.max(1)).map(|index| (index.into(), 1.0 / f64::from(n.max(1)))))
         }) as u32
     }
 
     fn roll(&mut self, dice: Dice) -> i64 {
-        self.answer(|this| this.list_totals(dice, |_| true))
+        self.next_result(|this| this.list_totals(dice, |_| true))
     }
 
     fn roll_with_thresholds(&mut self, dice: Dice, is_threshold: impl Fn(i64) -> bool) -> i64 {
-        self.answer(|this| this.list_totals(dice, is_threshold))
+        self.next_result(|this| this.list_totals(dice, is_threshold))
     }
 
-    fn roll_with_cap(&mut self, dice: Dice, enough: impl FnOnce() -> Option<i64>) -> i64 {
-        self.answer(|this| {
-            let enough = enough().filter(|_| this.goes_by_legs).unwrap_or(i64::MAX);
-            this.list_totals(dice, |total| total <= enough)
+    fn roll_with_cap(&mut self, dice: Dice, cap: impl FnOnce() -> Option<i64>) -> i64 {
+        self.next_result(|this| {
+            let cap = cap().filter(|_| this.uses_segments).unwrap_or(i64::MAX);
+            this.list_totals(dice, |total| total <= cap)
         })
     }
 
     fn pick_weighted(&mut self, weights: &[u32]) -> usize {
-        let whole = f64::from(weights.iter().sum::<u32>());
+        let sum = f64::from(weights.iter().sum::<u32>());
         let possible = (0..).zip(weights).filter(|(_, weight)| **weight > 0);
-        self.answer(|this| {
-            this.answers.extend(possible.map(|(at, weight)| (at, f64::from(*weight) / whole)))
+        self.next_result(|this| {
+            this.results.extend(possible.map(|(index, weight)| (index, f64::from(*weight) / sum)))
         }) as usize
     }
 
-    fn roll_grouped<G: PartialEq>(
+    fn roll_grouped<K: PartialEq>(
         &mut self,
-        throw: impl Fn(&mut Self) -> [i32; 2],
-        gist: impl Fn([i32; 2]) -> G,
+        roll: impl Fn(&mut Self) -> [i32; 2],
+        key: impl Fn([i32; 2]) -> K,
     ) -> [i32; 2] {
-        let both = self.answer(|this| this.list_gists(throw, gist));
+        let both = self.next_result(|this| this.list_groups(roll, key));
         [(both >> 32) as i32, both as i32]
     }
 
-    fn pauses_at(&mut self, waypoint: impl Hash, aim: impl Hash) -> bool {
-        if !self.goes_by_legs {
+    fn pauses_at(&mut self, checkpoint: impl Hash, aim: impl Hash) -> bool {
+        if !self.uses_segments {
             return false;
         }
-        if self.whim.is_some() {
-            if self.is_worth_a_stop() {
-                self.ways_behind += self.ways_like_this();
-                self.leg.questions = self.asked;
+        if self.rng.is_some() {
+            if self.is_worth_pausing() {
+                self.outcomes_passed += self.estimated_outcomes();
+                self.segment.draws = self.drawn;
             }
             return false;
         }
-        waypoint.hash(&mut self.trail);
+        checkpoint.hash(&mut self.path);
         self.passed += 1;
-        if self.passed <= self.leg.waypoints {
-            self.is_in_leg.set(self.passed == self.leg.waypoints);
-        } else if self.is_worth_a_stop() {
-            aim.hash(&mut self.trail);
-            self.is_broken_off = true;
+        if self.passed <= self.segment.checkpoints {
+            self.is_in_segment.set(self.passed == self.segment.checkpoints);
+        } else if self.is_worth_pausing() {
+            aim.hash(&mut self.path);
+            self.is_paused = true;
         }
-        self.is_broken_off
+        self.is_paused
     }
 }

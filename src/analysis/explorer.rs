@@ -6,13 +6,13 @@
 use std::hash::Hash;
 
 use super::action_stats::{StatCollector, StatSink};
-use super::enumerator::{Enumerator, IsInLeg};
+use super::enumerator::{Enumerator, IsInSegment};
 use super::graph::{EdgeLists, Node};
 use super::initiative::Rankings;
 use super::position::PositionTable;
 use super::{Budget, ExactError, Watcher};
 use crate::battle::{Battle, CompiledScenario, State};
-use crate::event::{NullSubscriber, Subscriber};
+use crate::event::{EventLog, Subscriber};
 
 /// The memory that solving the finished graph will take for each position.
 const SOLVING_BYTES: usize = 80;
@@ -29,7 +29,7 @@ pub struct ReplayStats {
     /// Slots of the `StatLayout`, each with an amount.
     pub amounts: Vec<(u32, f64)>,
     /// Events before the current segment were counted with the earlier segments.
-    pub is_in_segment: IsInLeg,
+    pub is_in_segment: IsInSegment,
 }
 
 impl StatSink for ReplayStats {
@@ -46,7 +46,7 @@ pub trait ReplaySubscriber: Subscriber {
     }
 }
 
-impl ReplaySubscriber for NullSubscriber {}
+impl ReplaySubscriber for EventLog {}
 
 impl ReplaySubscriber for StatCollector<'_, ReplayStats> {
     fn stats(&mut self) -> Option<&mut ReplayStats> {
@@ -101,10 +101,10 @@ impl<'a, S: ReplaySubscriber> Explorer<'a, S> {
         positions: PositionTable,
         budget: Budget,
         watcher: &'a dyn Watcher,
-        subscriber: impl FnOnce(IsInLeg) -> S,
+        subscriber: impl FnOnce(IsInSegment) -> S,
     ) -> Self {
         let (compiled, chance) = (rankings.compiled, Enumerator::default());
-        let subscriber = subscriber(chance.is_in_leg.clone());
+        let subscriber = subscriber(chance.is_in_segment.clone());
         Self {
             cache: TurnCache::new(positions.empty_copy()),
             positions,
@@ -139,7 +139,7 @@ impl<'a, S: ReplaySubscriber> Explorer<'a, S> {
         }
         let cache_key = (cache_key, self.current.open);
         self.explore_segment(&mut |battle| {
-            battle.chance.set_out(true, &cache_key);
+            battle.chance.begin_replay(true, &cache_key);
             play(battle);
         })?;
         self.flush_pending(1.0);
@@ -155,7 +155,7 @@ impl<'a, S: ReplaySubscriber> Explorer<'a, S> {
         mut play: impl FnMut(&mut Battle<Enumerator, S>),
     ) -> Result<(), ExactError> {
         self.explore_segment(&mut |battle| {
-            battle.chance.set_out(false, ());
+            battle.chance.begin_replay(false, ());
             play(battle);
         })?;
         self.flush_pending(weight);
@@ -199,7 +199,7 @@ impl<'a, S: ReplaySubscriber> Explorer<'a, S> {
                 self.pending_stats.extend(amounts.map(|(slot, amount)| (slot, amount * chance)));
             }
             self.count_work()?;
-            let trail = self.battle.chance.trail_if_broken_off();
+            let trail = self.battle.chance.paused_path();
             if let Some((trail, state)) = trail.zip(self.battle.paused_state.as_ref()) {
                 let entry = self.cache.positions.intern_with_prefix(state, trail) as usize;
                 if entry == self.cache.lists.len() {
@@ -209,7 +209,7 @@ impl<'a, S: ReplaySubscriber> Explorer<'a, S> {
             } else {
                 self.pending_outcomes.push((self.positions.intern(&self.battle.state), chance));
             }
-            if !self.battle.chance.next_way()? {
+            if !self.battle.chance.next_outcome()? {
                 return Ok(());
             }
         }
@@ -223,9 +223,9 @@ impl<'a, S: ReplaySubscriber> Explorer<'a, S> {
         let entry = self.cache.lists.len();
         let (first_outcome, first_stat) = (self.pending_outcomes.len(), self.pending_stats.len());
         self.cache.lists.push(usize::MAX);
-        let segment = self.battle.chance.go_on();
+        let segment = self.battle.chance.enter_segment();
         self.explore_segment(play)?;
-        self.battle.chance.go_back_to(segment);
+        self.battle.chance.return_to(segment);
         self.cache.lists[entry] = self.cache.outcomes.list_count();
         self.cache.outcomes.add_list(self.pending_outcomes.drain(first_outcome..));
         self.cache.stats.add_list(self.pending_stats.drain(first_stat..));
@@ -242,7 +242,7 @@ impl<'a, S: ReplaySubscriber> Explorer<'a, S> {
 
     /// A small replay costs 1, and more for many combatants or many rolls.
     fn count_work(&mut self) -> Result<(), ExactError> {
-        let (size, rolls) = (self.current.combatants().len(), self.battle.chance.questions_asked());
+        let (size, rolls) = (self.current.combatants().len(), self.battle.chance.draw_count());
         self.work += (1 + size / 10 + rolls / 8) as u64;
         if self.work >= self.next_check { self.check_budget() } else { Ok(()) }
     }
@@ -262,7 +262,7 @@ impl<'a, S: ReplaySubscriber> Explorer<'a, S> {
         self.watcher.progress((memory_used.max(work_used) * 1e3) as u64, 1_000);
         // Starting values are rolled independently, so one replay tells how many outcomes they have.
         let is_hopeless = self.edges.list_count() == 0
-            && self.battle.chance.ways_like_this() > budget.replays as f64;
+            && self.battle.chance.estimated_outcomes() > budget.replays as f64;
         if self.watcher.is_cancelled() {
             Err(ExactError::Cancelled)
         } else if memory_used > 1.0 {

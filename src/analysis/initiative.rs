@@ -10,7 +10,7 @@ use super::state_key::StateKeyMask;
 use super::{Budget, ExactError, Matchup};
 use crate::battle::compiled::{Attribute, InitialValue, Variable};
 use crate::battle::{Battle, CompiledScenario, State};
-use crate::event::NullSubscriber;
+use crate::event::EventLog;
 use crate::terms::CombatantId;
 
 /// The memory that a partial ranking takes, besides two bytes for each combatant.
@@ -60,7 +60,7 @@ impl RankedScenario {
             }
         };
         let can_be_ranked = state.is_none()
-            && !StateKeyMask::of(Matchup::single_fight(&compiled, state)).initiative
+            && !StateKeyMask::new(Matchup::single_fight(&compiled, state)).initiative
             && compiled.rolled_values.iter().all(is_independent);
         let rolls = compiled.rolled_values.extract_if(.., |it| can_be_ranked && is_initiative(it));
         Self { rolls: rolls.collect(), compiled }
@@ -113,15 +113,15 @@ impl Rankings<'_> {
             return Ok(vec![(state.combatant(id).base_initiative, 1.0)]);
         };
         let mut battle =
-            Battle::resume(self.compiled, state.clone(), Enumerator::default(), NullSubscriber);
+            Battle::resume(self.compiled, state.clone(), Enumerator::default(), EventLog::off());
         let mut chances = std::collections::BTreeMap::new();
         loop {
             let number = battle.roll_initial_value(id, roll);
             *chances.entry(number).or_insert(0.0) += battle.chance.probability();
-            if battle.chance.ways_like_this() > (budget.bytes / RANKING_BYTES) as f64 {
+            if battle.chance.estimated_outcomes() > (budget.bytes / RANKING_BYTES) as f64 {
                 return Err(ExactError::TooManyOutcomes);
             }
-            if !battle.chance.next_way()? {
+            if !battle.chance.next_outcome()? {
                 return Ok(chances.into_iter().rev().collect());
             }
         }

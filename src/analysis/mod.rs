@@ -4,7 +4,6 @@ mod accumulator;
 pub mod action_stats;
 pub mod advice;
 mod budget;
-mod dealer;
 pub mod difficulty;
 mod enumerator;
 pub mod estimate;
@@ -26,6 +25,7 @@ mod state_key;
 pub mod strike_preview;
 #[cfg(test)]
 mod tests;
+mod turn_seeder;
 pub mod variants;
 mod watcher;
 

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 
 use crate::battle::{Battle, CompiledScenario, State, View};
 use crate::dice::{Dice, FixedDice, Seed, SeededRng};
-use crate::event::{Event, NullSubscriber};
+use crate::event::{Detail, Event, EventLog};
 use crate::terms::{ActionId, CombatantId};
 use crate::turn_order::Scheme;
 
@@ -72,13 +72,18 @@ impl<'a> Forecaster<'a> {
         }
         // Chaos may put anyone first, so only the next turn is known.
         let is_chaotic = compiled.scheme == Scheme::Priority && compiled.chaos.is_some();
-        let mut battle =
-            Battle::resume(&self.refereed, state.clone(), FixedDice(Dice::average), Vec::new());
+        let mut battle = Battle::resume(
+            &self.refereed,
+            state.clone(),
+            FixedDice(Dice::average),
+            EventLog::new(Detail::Lists),
+        );
         let mut turns = Vec::new();
         while turns.len() < if is_chaotic { 1 } else { TURNS_AHEAD } {
             battle.end_turn();
             battle.begin_turn();
-            let is_rerolled = battle.subscriber.drain(..).any(|it| matches!(it, Event::Reroll(_)));
+            let is_rerolled =
+                battle.subscriber.events.drain(..).any(|it| matches!(it, Event::Reroll(_)));
             let Some(open) = battle.state.open.filter(|_| !is_rerolled) else { break };
             turns.push(turn_of(&battle.state, open.actor));
         }
@@ -112,7 +117,7 @@ impl OrderPreview {
             view.compiled,
             State::default(),
             SeededRng::new(Seed(0)),
-            NullSubscriber,
+            EventLog::off(),
         );
         let mut outcomes = IndexMap::<_, usize>::new();
         for _ in 0..(MAX_WORK / view.state.combatants().len()).clamp(4, 100) {

@@ -7,7 +7,7 @@ use super::solver::Solution;
 use super::{Budget, ExactError, Matchup, Watcher, exact, rollouts};
 use crate::battle::{Choice, CompiledScenario, State, View};
 use crate::dice::Seed;
-use crate::event::NullSubscriber;
+use crate::event::EventLog;
 use crate::terms::{CombatantId, TeamId};
 
 /// Enough to solve a small fight, in a few tenths of a second.
@@ -73,7 +73,7 @@ impl Planner<'_> {
             Some(Opening { advice: solution.advice(&state)?, state, chance: Some(chance) })
         });
         let (basis, best) = (Basis::Solver { positions: solution.positions() }, solution.best());
-        let (mut battle, mut steps) = (matchup.begin(seed, NullSubscriber), Vec::new());
+        let (mut battle, mut steps) = (matchup.begin(seed, EventLog::off()), Vec::new());
         let is_deterministic = solution.is_deterministic();
         while is_deterministic && !battle.is_over() {
             rollouts::play_turn(&mut battle, team, &mut |state| {

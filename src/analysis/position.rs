@@ -16,7 +16,7 @@ use crate::battle::State;
 use crate::battle::state::{OpenTurn, TurnKind};
 use crate::combatant::{Combatant, Life};
 use crate::effects::Effect;
-use crate::event::NullSubscriber;
+use crate::event::EventLog;
 use crate::terms::{CombatantId, Element};
 use crate::turn_order::Schedule;
 
@@ -190,7 +190,7 @@ impl Packer {
     fn new(matchup: Matchup, mask: StateKeyMask) -> Self {
         let compiled = matchup.compiled;
         let mut base = matchup.resume_from.unwrap_or(&compiled.base_state).clone();
-        base.sort_by_initiative(&mut NullSubscriber);
+        base.sort_by_initiative(&mut EventLog::off());
         let stat_owners =
             base.ids().flat_map(|id| std::iter::repeat_n(id, compiled.symbols.stats.len()));
         let counter_owners =
@@ -232,8 +232,8 @@ impl Packer {
         if is_reordered {
             order.iter().for_each(|id| write_varint(key, id.index() as u64));
         }
-        let include_dead = self.mask.the_dead;
-        let series_continues = !is_running && state.outcome == self.mask.leads_on;
+        let include_dead = self.mask.dead;
+        let series_continues = !is_running && state.outcome == self.mask.advancing_outcome;
         let affects_future = |combatant: &Combatant| {
             series_continues || is_running && (include_dead || combatant.is_alive())
         };

@@ -6,7 +6,7 @@ use super::advice::{Advice, RatedChoice, Score};
 use super::{Matchup, Watcher};
 use crate::battle::{Battle, Choice, CompiledScenario, State, View};
 use crate::dice::{Seed, SeededRng};
-use crate::event::{NullSubscriber, Subscriber};
+use crate::event::{EventLog, Subscriber};
 use crate::terms::{Outcome, TeamId};
 
 /// The rollouts that `choose` spends on each choice.
@@ -48,7 +48,7 @@ pub fn advise(view: View, seed: Seed, rollouts: u64, watcher: &dyn Watcher) -> O
     let (team, choices) = (state.combatant(actor).team, view.fair_choices());
     let mut totals = vec![Totals::default(); choices.len()];
     let mut battle =
-        Battle::resume(compiled, State::default(), SeededRng::new(seed), NullSubscriber);
+        Battle::resume(compiled, State::default(), SeededRng::new(seed), EventLog::off());
     let (mut runs, mut results) = (0.0, Vec::new());
     'runs: for run in 0..rollouts {
         // A run counts only once every choice has finished it.
@@ -130,7 +130,7 @@ pub fn first_choice(
     seed: Seed,
     watcher: &dyn Watcher,
 ) -> Option<State> {
-    let (mut battle, mut found) = (matchup.begin(seed, NullSubscriber), None);
+    let (mut battle, mut found) = (matchup.begin(seed, EventLog::off()), None);
     while found.is_none() && !battle.is_over() && !watcher.is_cancelled() {
         play_turn(&mut battle, team, &mut |state| {
             found.get_or_insert_with(|| state.clone());
@@ -153,7 +153,7 @@ pub fn measure_policy(
     while runs < max_runs && !watcher.is_cancelled() {
         let scores = (runs..max_runs.min(runs + batch)).into_par_iter().map(|run| {
             let seed = Seed(seed.first_run().0 + run);
-            let mut battle = matchup.begin(seed, NullSubscriber);
+            let mut battle = matchup.begin(seed, EventLog::off());
             let mut policy = |state: &State| choose(matchup.compiled, state, seed, watcher);
             while !battle.is_over() && !watcher.is_cancelled() {
                 play_turn(&mut battle, team, &mut policy);

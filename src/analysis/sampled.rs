@@ -6,11 +6,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::accumulator::Accumulator;
 use super::action_stats::{StatCollector, StatLayout, Totals};
-use super::dealer::Dealer;
 use super::estimate::{Estimate, Z_95, add_each};
 use super::live_wins::LiveWins;
 use super::odds::{Method, Odds};
 use super::series::{Reserves, Roster};
+use super::turn_seeder::TurnSeeder;
 use super::{Matchup, Watcher};
 use crate::battle::{Battle, CompiledScenario, State};
 use crate::dice::{Seed, SeededRng};
@@ -214,9 +214,9 @@ impl<'a> Sample<'a> {
             let collector = StatCollector::new(layout, Totals::new(layout));
             let battle =
                 Battle::resume(compiled, State::default(), SeededRng::new(seed), collector);
-            let dealer =
-                matches!(seeds, SeedMode::PerTurn(_)).then(|| Dealer::new(layout.compiled));
-            FightRunner { battle, dealer }
+            let seeder =
+                matches!(seeds, SeedMode::PerTurn(_)).then(|| TurnSeeder::new(layout.compiled));
+            FightRunner { battle, seeder }
         };
         let mut fights: Vec<_> = layouts.iter().enumerate().map(runner).collect();
         let (first_seed, mut published) = (seed.first_run(), (0, 0.0));
@@ -331,15 +331,15 @@ impl<'a> Sample<'a> {
 /// Plays one fight of the matchup, and is reused for every run.
 struct FightRunner<'a> {
     battle: Battle<'a, SeededRng, StatCollector<'a, Totals>>,
-    dealer: Option<Dealer>,
+    seeder: Option<TurnSeeder>,
 }
 
 impl FightRunner<'_> {
     /// `index` is that of this fight in the series. Returns `None` if cancelled.
     fn play_to_end(&mut self, seed: Seed, index: usize, watcher: &dyn Watcher) -> Option<()> {
-        let Self { battle, dealer } = self;
-        if let Some(dealer) = dealer {
-            dealer.shuffle(seed.derive(index as u64));
+        let Self { battle, seeder } = self;
+        if let Some(seeder) = seeder {
+            seeder.reset(seed.derive(index as u64));
         }
         battle.subscriber.work = 0;
         while !battle.is_over() {
@@ -349,8 +349,8 @@ impl FightRunner<'_> {
                     return None;
                 }
             }
-            match dealer {
-                Some(dealer) => dealer.play_turn(battle),
+            match seeder {
+                Some(seeder) => seeder.play_turn(battle),
                 None => battle.play_turn(),
             }
         }

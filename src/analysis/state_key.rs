@@ -23,17 +23,17 @@ pub struct StateKeyMask {
     /// For each team, the maximum health of its members.
     pub max_health: Vec<bool>,
     /// The state of the dead, who may come back or be waited for.
-    pub the_dead: bool,
+    pub dead: bool,
     /// Who applied each effect.
     pub sources: bool,
     /// The values that rests restore.
     pub rested: bool,
     /// After this outcome the travellers take what they have into another fight.
-    pub leads_on: Option<Outcome>,
+    pub advancing_outcome: Option<Outcome>,
 }
 
 impl StateKeyMask {
-    pub fn of(matchup: Matchup) -> Self {
+    pub fn new(matchup: Matchup) -> Self {
         let Matchup { compiled, resume_from, .. } = matchup;
         let usage = matchup.usage();
         let mut active =
@@ -60,8 +60,8 @@ impl StateKeyMask {
                 || usage.variables().any(Variable::reads_initiative),
             max_health: vec![true; compiled.teams.len()],
             rested: compiled.series.is_some(),
-            leads_on: compiled.advancing_outcome(),
-            the_dead: usage.is_complex
+            advancing_outcome: compiled.advancing_outcome(),
+            dead: usage.is_complex
                 || compiled.advancing_outcome().is_some()
                 || compiled.actions().any(|action| action.target == TargetRule::Fallen)
                 || usage.effects.iter().any(|rule| rule.until.is_some())
@@ -70,7 +70,7 @@ impl StateKeyMask {
     }
 
     /// Odds show no state to anyone, so they can also leave out a maximum health that nothing reads.
-    pub fn to_odds(matchup: Matchup) -> Self {
+    pub fn for_odds(matchup: Matchup) -> Self {
         let Matchup { compiled, resume_from, .. } = matchup;
         let usage = matchup.usage();
         let rules_read_it = [compiled.reactions.usage(), compiled.down.usage()]
@@ -105,7 +105,7 @@ impl StateKeyMask {
         };
         Self {
             max_health: compiled.teams.iter().map(matters_to_team).collect(),
-            ..Self::of(matchup)
+            ..Self::new(matchup)
         }
     }
 }

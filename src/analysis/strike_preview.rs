@@ -3,7 +3,7 @@
 use super::enumerator::Enumerator;
 use crate::battle::{Battle, MAX_ATTACKS, Pair, View};
 use crate::dice::{Chance, Dice, Seed, SeededRng};
-use crate::event::{Event, HitResult};
+use crate::event::{Detail, Event, EventLog, HitResult};
 use crate::terms::{ActionId, Trigger};
 
 /// The limit on tries times combatants: well under a millisecond, as a screen may show dozens.
@@ -30,21 +30,29 @@ impl StrikePreview {
         let empty = Self { chance: 0.0, damage: None, healing: None, attacks: attacks.sum() };
         let tries = (MAX_WORK / view.state.combatants().len().max(6)).max(20);
         let mut exact = empty;
-        let mut battle =
-            Battle::resume(view.compiled, view.state.clone(), Enumerator::default(), Vec::new());
+        let mut battle = Battle::resume(
+            view.compiled,
+            view.state.clone(),
+            Enumerator::default(),
+            EventLog::new(Detail::Lists),
+        );
         for _ in 0..tries {
             if exact.add_try(&mut battle, view, action, pair) {
                 exact.chance += battle.chance.probability();
             }
-            match battle.chance.next_way() {
+            match battle.chance.next_outcome() {
                 Ok(true) => {}
                 Ok(false) => return exact,
                 Err(_) => break,
             }
         }
         let mut sampled = empty;
-        let mut battle =
-            Battle::resume(view.compiled, view.state.clone(), SeededRng::new(Seed(0)), Vec::new());
+        let mut battle = Battle::resume(
+            view.compiled,
+            view.state.clone(),
+            SeededRng::new(Seed(0)),
+            EventLog::new(Detail::Lists),
+        );
         let successes = (0..tries).filter(|_| sampled.add_try(&mut battle, view, action, pair));
         Self { chance: successes.count() as f64 / tries as f64, ..sampled }
     }
@@ -52,13 +60,13 @@ impl StrikePreview {
     /// Widens the ranges by one try, and returns whether the strike succeeded.
     fn add_try(
         &mut self,
-        battle: &mut Battle<impl Chance, Vec<Event>>,
+        battle: &mut Battle<impl Chance, EventLog>,
         view: View,
         action: ActionId,
         pair: Pair,
     ) -> bool {
         battle.state.clone_from(view.state);
-        battle.subscriber.clear();
+        battle.subscriber.events.clear();
         battle.try_strike(action, 0, pair);
         let on_hit = &view.compiled.action(pair.actor, action).strikes[0].on_hit;
         let is_escape = on_hit.damage.is_empty()
@@ -66,7 +74,7 @@ impl StrikePreview {
             && on_hit.save.as_ref().is_some_and(|save| !save.on_success.is_empty());
         let (mut awaits_damage, mut awaits_save) = (true, on_hit.save.is_some());
         let (mut succeeds, mut can_be_cancelled, mut trigger_depth) = (true, true, 0);
-        for event in &battle.subscriber {
+        for event in &battle.subscriber.events {
             match *event {
                 Event::Triggered(_) => trigger_depth += 1,
                 Event::TriggerResolved => trigger_depth -= 1,

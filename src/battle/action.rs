@@ -157,6 +157,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// A strike on everyone or on an area rolls its dice once. With several `targets`, only damage
     /// that allows a save is rolled once.
+    #[inline(never)]
     fn strike_many(&mut self, this: &mut Use, strike: &Strike, aim: &mut Aim) {
         let Use { actor, action, .. } = *this;
         let targets = self.aim_at_many(actor, action, aim);

@@ -104,9 +104,6 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Asks the next who has yet to declare. When there is none, tactics declare for those who left
     /// it to them. Returns whether anyone is asked.
     pub(super) fn ask_for_declaration(&mut self) -> bool {
-        if self.compiled.scheme != Scheme::Declared {
-            return false;
-        }
         let next = self.state.first_with(&Declaration::Pending);
         self.state.open = next.map(|actor| OpenTurn::new(actor, TurnKind::Declaring));
         if next.is_none()

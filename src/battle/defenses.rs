@@ -58,6 +58,7 @@ impl View<'_> {
         self.combined_defense(id, amount, kind)
     }
 
+    #[inline(never)]
     fn combined_defense(self, id: CombatantId, amount: i32, kind: DamageType) -> Defense {
         let effects = &self.state.combatant(id).effects;
         let mut defense = self.innate_defense(id, kind);

@@ -239,6 +239,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// For damage and healing. `cap` may give a result from which all higher ones are alike.
+    #[inline(always)]
     pub(super) fn roll_logged(
         &mut self,
         formula: &Formula,

@@ -10,7 +10,7 @@ use super::{Battle, CompiledScenario, State, View};
 use crate::combatant::Life;
 use crate::dice::{Chance, Dice, FixedDice};
 use crate::effects::{Effect, EffectError, EffectFilter, EffectType, Expiry};
-use crate::event::{Activation, Cause, Event, PendingRoll, Subscriber};
+use crate::event::{Activation, Cause, Detail, Event, EventLog, PendingRoll, Subscriber};
 use crate::terms::{ActionId, ActionTraitsId, CombatantId, DamageType, LabelId, Trigger};
 use crate::turn_order::{Declaration, Scheme};
 
@@ -96,14 +96,18 @@ impl View<'_> {
         let Some(open) = self.state.turn_in_progress().filter(|_| self.compiled.refereed) else {
             return Vec::new();
         };
-        let mut copy =
-            Battle::resume(self.compiled, self.state.clone(), FixedDice(Dice::average), Vec::new());
+        let mut copy = Battle::resume(
+            self.compiled,
+            self.state.clone(),
+            FixedDice(Dice::average),
+            EventLog::new(Detail::Lists),
+        );
         copy.roll_death_save(open.actor);
         copy.roll_recharges(open.actor);
         copy.remind_of_regeneration(open.actor);
         copy.fire(Trigger::TurnEnd, open.actor);
         copy.count_down_effects(Some(open.actor));
-        copy.subscriber
+        copy.subscriber.events
     }
 }
 

@@ -63,64 +63,27 @@ struct TargetFilter<'a> {
     view: View<'a>,
     actor: CombatantId,
     action: &'a Action,
-    /// The actor's enemies, its own team, or the one combatant that the rule names. In file order.
-    side: &'a [CombatantId],
     /// Someone on the side is guarding, and draws this action.
     is_guarded: bool,
-    /// Tactics leave those with a `spare` effect for last, and there is someone else to target.
-    skips_the_spared: bool,
 }
 
 impl<'a> TargetFilter<'a> {
-    #[inline(always)]
     fn new(view: View<'a>, actor: CombatantId, action: &'a Action) -> Self {
-        let View { compiled, state, context } = view;
-        let combatant = state.combatant(actor);
-        let side = match action.target {
-            TargetRule::Itself => std::slice::from_ref(&combatant.id),
-            TargetRule::Source => context.source.as_slice(),
-            TargetRule::Subject => std::slice::from_ref(&context.subject),
-            rule if rule.targets_enemies() => &compiled.team(combatant.team).enemies,
-            _ => &compiled.team(combatant.team).members,
-        };
-        let mut filter =
-            Self { view, actor, action, side, is_guarded: false, skips_the_spared: false };
-        if state.is_targeting_limited() {
-            filter.find_guards_and_spared();
+        let mut filter = Self { view, actor, action, is_guarded: false };
+        if view.state.is_targeting_limited() && action.is_drawn_by_guard() {
+            filter.is_guarded = filter.side().any(|it| is_guard(it) && !filter.is_barred(it));
         }
         filter
     }
 
-    fn find_guards_and_spared(&mut self) {
-        let rule = self.action.target;
-        self.is_guarded = self.action.is_drawn_by_guard()
-            && self.side().any(|target| is_guard(target) && !self.is_barred(target));
-        self.skips_the_spared = rule.targets_enemies()
-            && !rule.targets_everyone()
-            && self.side().any(|target| !target.modifiers().is_spared && self.is_legal(target));
-    }
-
     fn side(&self) -> impl Iterator<Item = &'a Combatant> + Clone + use<'a> {
-        let state = self.view.state;
-        self.side.iter().map(|id| state.combatant(*id))
+        self.view.side(self.actor, self.action)
     }
 
-    /// An enemy must be standing, and an ally may also be down.
-    #[inline(always)]
-    fn is_alive_enough(&self, target: &Combatant) -> bool {
-        use TargetRule::*;
-        match self.action.target {
-            Itself => true,
-            Fallen => target.is_revivable(),
-            OtherAlly => target.id != self.actor && target.is_targetable(),
-            All | Wounded | Allies | Ally => target.is_targetable(),
-            Source | Subject if target.team == self.view.state.combatant(self.actor).team => {
-                target.is_targetable()
-            }
-            Source | Subject | Weakest | Strongest | First | Random => {
-                target.is_standing() || self.action.finish_off && target.is_down()
-            }
-        }
+    fn is_legal(&self, target: &Combatant) -> bool {
+        self.view.is_alive_enough(target, self.actor, self.action)
+            && self.effects_allow(target)
+            && self.view.meets_needs(target.id, self.actor, self.action)
     }
 
     fn effects_allow(&self, target: &Combatant) -> bool {
@@ -139,39 +102,13 @@ impl<'a> TargetFilter<'a> {
                 || may_bar(pair.target) && view.modifiers(pair.swapped()).attacks_against.is_barred)
     }
 
-    fn is_legal(&self, target: &Combatant) -> bool {
-        self.is_alive_enough(target)
-            && self.effects_allow(target)
-            && self.view.meets_needs(target.id, self.actor, self.action)
-    }
-
-    /// Whether tactics consider a target. With `when_rolls` it must also pass the action's `when`.
-    #[inline(never)]
-    fn is_candidate(
-        &self,
-        target: &Combatant,
-        chance: &mut impl Chance,
-        when_rolls: Option<&SharedRolls>,
-    ) -> bool {
-        let pair = Pair { actor: self.actor, target: target.id };
-        self.effects_allow(target)
-            && self.view.meets_needs(target.id, self.actor, self.action)
-            && !(self.skips_the_spared && target.modifiers().is_spared)
-            && !(self.action.target == TargetRule::Wounded && target.health == target.max_health)
-            && match (&self.action.when, when_rolls) {
-                (When::Target(when), Some(_)) => {
-                    self.view.roll(when, pair, chance, when_rolls) != 0
-                }
-                _ => true,
-            }
-    }
-
-    /// If not, `is_candidate` holds for everyone.
-    fn has_conditions(&self) -> bool {
+    /// A rule that picks among enemies leaves those with a `spare` effect for last.
+    fn skips_the_spared(&self) -> bool {
+        let rule = self.action.target;
         self.view.state.is_targeting_limited()
-            || self.action.target == TargetRule::Wounded
-            || matches!(self.action.needs, When::Target(_))
-            || matches!(self.action.when, When::Target(_))
+            && rule.targets_enemies()
+            && !rule.targets_everyone()
+            && self.side().any(|target| !target.modifiers().is_spared && self.is_legal(target))
     }
 }
 
@@ -190,7 +127,52 @@ fn rank(rule: TargetRule, target: &Combatant) -> i32 {
     }
 }
 
+fn best<'a>(rule: TargetRule, targets: impl Iterator<Item = &'a Combatant>) -> Option<CombatantId> {
+    let mut best = None;
+    for target in targets {
+        let rank = rank(rule, target);
+        if best.is_none_or(|(lowest, _)| rank < lowest) {
+            best = Some((rank, target.id));
+        }
+    }
+    best.map(|(_, id)| id)
+}
+
 impl<'a> View<'a> {
+    /// The actor's enemies, its own team, or the one combatant that the rule names. In file order.
+    #[inline(always)]
+    fn side(
+        self,
+        actor: CombatantId,
+        action: &Action,
+    ) -> impl Iterator<Item = &'a Combatant> + Clone + use<'a> {
+        let View { compiled, state, context } = self;
+        let actor = state.combatant(actor);
+        let ids = match action.target {
+            TargetRule::Itself => std::slice::from_ref(&actor.id),
+            TargetRule::Source => context.source.as_slice(),
+            TargetRule::Subject => std::slice::from_ref(&context.subject),
+            rule if rule.targets_enemies() => &compiled.team(actor.team).enemies,
+            _ => &compiled.team(actor.team).members,
+        };
+        ids.iter().map(|id| state.combatant(*id))
+    }
+
+    /// An enemy must be standing, and an ally may also be down.
+    fn is_alive_enough(self, target: &Combatant, actor: CombatantId, action: &Action) -> bool {
+        use TargetRule::*;
+        let is_ally = || target.team == self.state.combatant(actor).team;
+        match action.target {
+            Itself => true,
+            Fallen => target.is_revivable(),
+            OtherAlly if target.id == actor => false,
+            _ if target.is_standing() => true,
+            All | Wounded | Allies | Ally | OtherAlly => target.is_down(),
+            Source | Subject => target.is_down() && (action.finish_off || is_ally()),
+            Weakest | Strongest | First | Random => target.is_down() && action.finish_off,
+        }
+    }
+
     /// Everyone whom a person may target with this action, in file order.
     pub fn legal_targets(
         self,
@@ -278,7 +260,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
                 let filter = TargetFilter::new(self.view(), actor, action);
                 let mut targets = Targets::new();
                 for target in filter.side() {
-                    if filter.is_alive_enough(target) && filter.effects_allow(target) {
+                    if self.view().is_alive_enough(target, actor, action)
+                        && filter.effects_allow(target)
+                    {
                         targets.push(target.id);
                     }
                 }
@@ -305,35 +289,32 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         caught
     }
 
-    /// Visits the legal targets that the action's rule would consider. With `when_rolls` they must
-    /// also pass its `when`, which is tested on every one because it may roll dice.
-    fn for_each_candidate(
-        &mut self,
-        actor: CombatantId,
-        action: &Action,
-        when_rolls: Option<&SharedRolls>,
-        mut visit: impl FnMut(&Combatant),
-    ) {
-        let (view, chance) = self.view_and_chance();
-        let filter = TargetFilter::new(view, actor, action);
-        let has_conditions = filter.has_conditions();
-        for target in filter.side() {
-            if filter.is_alive_enough(target)
-                && (!has_conditions || filter.is_candidate(target, chance, when_rolls))
-            {
-                visit(target);
-            }
-        }
-    }
-
+    /// The legal targets that the action's rule would consider. With `when_rolls` they must also
+    /// pass its `when`, which is tested on every one because it may roll dice.
+    #[inline(never)]
     fn candidates(
         &mut self,
         actor: CombatantId,
         action: &Action,
         when_rolls: Option<&SharedRolls>,
     ) -> Targets {
+        let (view, chance) = self.view_and_chance();
+        let filter = TargetFilter::new(view, actor, action);
+        let skips_the_spared = filter.skips_the_spared();
         let mut candidates = Targets::new();
-        self.for_each_candidate(actor, action, when_rolls, |target| candidates.push(target.id));
+        for target in filter.side().filter(|target| filter.is_legal(target)) {
+            let is_unhurt =
+                action.target == TargetRule::Wounded && target.health == target.max_health;
+            if is_unhurt || skips_the_spared && target.modifiers().is_spared {
+                continue;
+            }
+            if let (When::Target(when), Some(_)) = (&action.when, when_rolls)
+                && view.roll(when, Pair { actor, target: target.id }, chance, when_rolls) == 0
+            {
+                continue;
+            }
+            candidates.push(target.id);
+        }
         candidates
     }
 
@@ -359,17 +340,17 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     ) -> Option<CombatantId> {
         let has_tests =
             matches!((&action.needs, &action.when), (When::Target(_), _) | (_, When::Target(_)));
-        if action.target == TargetRule::Itself && !has_tests {
-            return Some(actor);
+        if !has_tests && !self.state.is_targeting_limited() && action.target != TargetRule::Wounded
+        {
+            // Only the first two steps of the pipeline can rule anyone out, so no list is needed.
+            let view = self.view();
+            return best(
+                action.target,
+                view.side(actor, action).filter(|it| view.is_alive_enough(it, actor, action)),
+            );
         }
-        let mut best = None;
-        self.for_each_candidate(actor, action, when_rolls, |target| {
-            let rank = rank(action.target, target);
-            if best.is_none_or(|(lowest, _)| rank < lowest) {
-                best = Some((rank, target.id));
-            }
-        });
-        best.map(|(_, id)| id)
+        let candidates = self.candidates(actor, action, when_rolls);
+        best(action.target, candidates.iter().map(|id| self.combatant(*id)))
     }
 
     fn pick_one(

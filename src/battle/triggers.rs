@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::Battle;
 use super::compiled::{
-    Action, Attribute, Audience, Pair, Relation, TriggerContext, TriggerRule, View,
+    Action, Attribute, Audience, Pair, Relation, Template, TriggerContext, TriggerRule, View,
 };
 use super::rulings::{Approval, Ruling};
 use super::targets::{Aim, Targets};
@@ -189,7 +189,6 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 /// Resolving one trigger. Each step returns whether the event has been cancelled.
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Combatants respond in turn order, until one of them cancels the event.
-    #[inline(never)]
     fn resolve(&mut self, trigger: Trigger, context: &mut TriggerContext) -> bool {
         let (listeners, subject) = (&self.compiled.listeners, context.subject);
         match listeners.audience(trigger, subject) {
@@ -208,69 +207,69 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    /// The owner runs each of its actions for this trigger that it can, in written order.
     fn respond(
         &mut self,
         owner: CombatantId,
         trigger: Trigger,
         context: &mut TriggerContext,
     ) -> bool {
-        let template = self.compiled.template(owner);
-        let options = template.action_lists.with_trigger(trigger);
-        let mut used = Used::default();
-        for (index, id) in options.iter().enumerate() {
-            if !self.can_activate(owner, &template.actions[id.index()], context, &used) {
-                continue;
-            }
-            let flow = self.in_own_frame(context, |battle| {
-                battle.try_activate(owner, &options[index..], trigger, &mut used)
-            });
-            if let Break(is_cancelled) = flow {
-                return is_cancelled;
-            }
-        }
-        false
+        let Template { actions, action_lists, .. } = self.compiled.template(owner);
+        let options = action_lists.with_trigger(trigger);
+        let first =
+            options.iter().position(|id| self.can_activate(owner, &actions[id.index()], context));
+        first.is_some_and(|first| self.run_responses(owner, &options[first..], trigger, context))
     }
 
-    /// Runs a response with `event` standing for this context, and with a queue of its own.
+    /// The owner runs each of the options that it can, in written order. It is known that it can
+    /// run the first. They see this context as `event`, and have a queue of their own.
     #[inline(never)]
-    fn in_own_frame<R>(
+    fn run_responses(
         &mut self,
+        owner: CombatantId,
+        options: &[ActionId],
+        trigger: Trigger,
         context: &mut TriggerContext,
-        response: impl FnOnce(&mut Self) -> R,
-    ) -> R {
+    ) -> bool {
         let outer = std::mem::replace(&mut self.triggers.context, *context);
         let outer_start =
             std::mem::replace(&mut self.triggers.queue_start, self.triggers.queue.len());
-        let result = response(self);
+        let mut used = Used::default();
+        let flow = (0..options.len()).try_for_each(|index| {
+            if index == 0
+                || self.can_also_activate(owner, self.compiled.action(owner, options[index]), &used)
+            {
+                self.try_activate(owner, &options[index..], trigger, &mut used)?;
+            }
+            Continue(())
+        });
         context.amount = self.triggers.context.amount;
         self.triggers.context = outer;
         self.triggers.queue_start = outer_start;
-        result
+        flow == Break(true)
     }
 
     /// Every condition that needs neither dice nor a target.
     #[inline(always)]
-    fn can_activate(
-        &self,
-        owner: CombatantId,
-        action: &Action,
-        context: &TriggerContext,
-        used: &Used,
-    ) -> bool {
+    fn can_activate(&self, owner: CombatantId, action: &Action, context: &TriggerContext) -> bool {
         let Some(rule) = &action.trigger else { return false };
         let view = self.view().with_context(context);
         let is_running = |it: &Activation| (it.actor, it.action) == (owner, action.id);
-        let spends_used = || view.stats_to_spend(owner, action).any(|it| used.stats.contains(&it));
-        !(used.weighted && action.weight.is_some())
-            && view.is_available(owner, action)
+        view.is_available(owner, action)
             && view.matches(owner, rule)
             && view.is_able(owner, action)
             && !view.is_held(owner, action)
-            && (used.stats.is_empty() || !spends_used())
             && !self.has_reached_a_limit()
             && !self.triggers.running.iter().any(is_running)
             && (!self.is_decided() || rule.trigger.properties().fires_when_decided)
+    }
+
+    /// For a further response to the current trigger, after those that have `used` something up.
+    fn can_also_activate(&self, owner: CombatantId, action: &Action, used: &Used) -> bool {
+        let spends_used =
+            || self.view().stats_to_spend(owner, action).any(|it| used.stats.contains(&it));
+        !(used.weighted && action.weight.is_some())
+            && self.can_activate(owner, action, &self.triggers.context)
+            && (used.stats.is_empty() || !spends_used())
     }
 
     /// Runs the first option if its owner wants to, or one that is drawn by weight in its place.
@@ -292,9 +291,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             Ruling::Withheld => return Continue(()),
             Ruling::ByTactics if !self.wants(owner, action, &mut aim) => return Continue(()),
             Ruling::ByTactics if action.weight.is_some() => {
-                let can_activate = |battle: &Self, option: &Action| {
-                    battle.can_activate(owner, option, &battle.triggers.context, used)
-                };
+                let can_activate =
+                    |battle: &Self, it: &Action| battle.can_also_activate(owner, it, used);
                 let drawn = self.draw_by_weight(owner, options, &mut aim, &can_activate);
                 used.weighted = true;
                 let Some(drawn) = drawn else { return Continue(()) };

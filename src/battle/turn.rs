@@ -28,7 +28,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// is otherwise played to its end.
     pub fn begin_turn(&mut self) {
         self.prepare_turn();
-        if self.is_over() || self.ask_for_declaration() {
+        let is_declared = self.compiled.scheme == Scheme::Declared;
+        if self.is_over() || is_declared && self.ask_for_declaration() {
             return;
         }
         let Some(turn) = self.next_actor() else {
@@ -39,7 +40,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             return self.skip_turn(turn);
         }
         self.state.open = Some(turn);
-        self.play_forced_choice();
+        if is_declared {
+            self.play_forced_choice();
+        }
     }
 
     /// What happens between two turns: a round may start, and latecomers may join.
@@ -103,7 +106,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         self.refill(actor);
         self.roll_recharges(actor);
         self.tick_effects(actor);
-        self.roll_death_save(actor);
+        if self.combatant(actor).is_down() {
+            self.roll_death_save(actor);
+        }
         self.resolve_queue();
         self.fire(Trigger::TurnStart, actor);
         self.triggers.turn_of = None;

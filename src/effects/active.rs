@@ -1,62 +1,47 @@
 //! The effects that one combatant has, and a summary of them that is kept up to date.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{
-    AppliesTo, Break, BreakSet, Effect, EffectApplier, EffectFilter, EffectFlags, EffectPart,
-    Expiry, Lifetime, Modifiers, Tick,
+    AppliesTo, Break, BreakSet, Effect, EffectApplier, EffectFilter, EffectPart, Expiry, Lifetime,
+    Modifiers, Tick,
 };
-use crate::terms::{CombatantId, DamageTypes, Difficulty, LabelId, Roll, StatId};
+use crate::terms::{CombatantId, DamageTypes, LabelId, Roll, StatId};
 
-/// An unnamed effect, or the parts of a named one that end together.
-#[derive(Debug)]
-struct Group {
-    name: Option<LabelId>,
-    source: Option<CombatantId>,
-    expiry: Expiry,
-    save_ends: Option<Difficulty>,
-    flags: EffectFlags,
-    fresh: bool,
+#[derive(Clone, Copy, Debug)]
+struct Slot {
+    effect: Effect,
+    /// The parts of a named effect that were applied together have the same number.
+    group: u32,
     /// The same condition came earlier from another source, and only that one counts.
     is_duplicate: bool,
-    parts: SmallVec<[EffectPart; 2]>,
 }
 
-impl Clone for Group {
-    /// `from_slice` copies the parts at once, where `clone` would copy them one by one.
-    fn clone(&self) -> Self {
-        Self { parts: SmallVec::from_slice(&self.parts), ..*self }
-    }
-}
-
-impl Group {
-    fn new(Effect { part, name, source, expiry, save_ends, flags, fresh }: Effect) -> Self {
-        let parts = smallvec![part];
-        Self { name, source, expiry, save_ends, flags, fresh, is_duplicate: false, parts }
-    }
-
-    fn effect(&self, part: EffectPart) -> Effect {
-        let Self { name, source, expiry, save_ends, flags, fresh, is_duplicate: _, parts: _ } =
-            *self;
-        Effect { part, name, source, expiry, save_ends, flags, fresh }
-    }
-
-    /// Whether the effect has everything that the parts of this group share.
+impl Slot {
+    /// Whether the effect differs from this one only in its part.
     fn accepts(&self, effect: &Effect) -> bool {
-        let Effect { part: _, name, source, expiry, save_ends, flags, fresh } = effect;
+        let Effect { part: _, name, source, expiry, save_ends, flags, fresh } = &self.effect;
         (name, source, expiry, save_ends, flags, fresh)
-            == (&self.name, &self.source, &self.expiry, &self.save_ends, &self.flags, &self.fresh)
+            == (
+                &effect.name,
+                &effect.source,
+                &effect.expiry,
+                &effect.save_ends,
+                &effect.flags,
+                &effect.fresh,
+            )
     }
 
     fn is_duplicate_of_any(&self, earlier: &[Self]) -> bool {
-        self.flags.is_condition && earlier.iter().any(|group| group.name == self.name)
+        self.effect.flags.is_condition
+            && earlier.iter().any(|it| it.effect.name == self.effect.name && it.group != self.group)
     }
 }
 
-/// In the order in which they were applied.
+/// A slot for each part of each effect, in the order in which they were applied.
 #[derive(Debug, Default)]
 pub struct ActiveEffects {
-    groups: Vec<Group>,
+    slots: Vec<Slot>,
     summary: Summary,
 }
 
@@ -129,27 +114,25 @@ impl Summary {
         self.rolls & bit(roll as usize) != 0
     }
 
-    fn add_group(&mut self, group: &Group) {
-        let Group { name, source, expiry, save_ends, flags, fresh, .. } = group;
-        self.can_expire |= *expiry != Expiry::Never || save_ends.is_some();
+    fn add(&mut self, Slot { effect, is_duplicate, .. }: &Slot) {
+        let Effect { part, name, source, expiry, flags, fresh, .. } = effect;
+        self.can_expire |= effect.can_expire();
         self.expires_on_turn_of.insert(expiry.awaited_turn());
+        self.expires_at_turn_start |= part.kind.lifetime() == Lifetime::UntilTurnStart
+            && effect.lifetime() == Some(Lifetime::UntilTurnStart);
         self.has_fresh |= fresh;
         self.names |= name.map_or(0, |name| bit(name.index()));
+        self.kinds |= bit(part.kind as usize);
         self.breaks_on.insert_all(flags.breaks_on);
         if flags.needs_concentration || flags.breaks_on.contains(Break::SourceFalls) {
             self.sustained_by.insert(*source);
         }
+        if !is_duplicate {
+            self.add_part(part);
+        }
     }
 
-    fn add_part(&mut self, part: &EffectPart, group: &Group) {
-        self.kinds |= bit(part.kind as usize);
-        if part.kind.lifetime() == Lifetime::UntilTurnStart {
-            self.expires_at_turn_start |=
-                group.effect(*part).lifetime() == Some(Lifetime::UntilTurnStart);
-        }
-        if group.is_duplicate {
-            return;
-        }
+    fn add_part(&mut self, part: &EffectPart) {
         let modifiers = if part.is_conditional() {
             self.has_conditional_parts = true;
             &part.modifiers()
@@ -174,13 +157,13 @@ impl Summary {
 
 impl Clone for ActiveEffects {
     fn clone(&self) -> Self {
-        Self { groups: self.groups.clone(), summary: self.summary }
+        Self { slots: self.slots.clone(), summary: self.summary }
     }
 
     /// Reuses the allocation, because odds reset a battle millions of times.
     fn clone_from(&mut self, source: &Self) {
         if !(self.is_empty() && source.is_empty()) {
-            self.groups.clone_from(&source.groups);
+            self.slots.clone_from(&source.slots);
             self.summary = source.summary;
         }
     }
@@ -201,7 +184,7 @@ impl Extend<Effect> for ActiveEffects {
 /// Reading.
 impl ActiveEffects {
     pub fn is_empty(&self) -> bool {
-        self.groups.is_empty()
+        self.slots.is_empty()
     }
 
     pub fn summary(&self) -> &Summary {
@@ -214,25 +197,21 @@ impl ActiveEffects {
 
     /// Every part of every effect, duplicates included.
     pub fn iter(&self) -> impl Iterator<Item = Effect> + Clone {
-        self.groups.iter().flat_map(|group| group.parts.iter().map(|part| group.effect(*part)))
+        self.slots.iter().map(|slot| slot.effect)
     }
 
     /// The parts that count, as long as their `while` holds.
     pub fn parts(&self) -> impl Iterator<Item = &EffectPart> {
-        self.groups.iter().filter(|group| !group.is_duplicate).flat_map(|group| &group.parts[..])
+        self.slots.iter().filter(|slot| !slot.is_duplicate).map(|slot| &slot.effect.part)
     }
 
     pub fn has_name(&self, name: LabelId) -> bool {
-        self.summary.names & bit(name.index()) != 0
-            && self.groups.iter().any(|group| group.name == Some(name))
+        self.summary.names & bit(name.index()) != 0 && self.iter().any(|it| it.name == Some(name))
     }
 
     pub fn has_concentration_of(&self, caster: CombatantId) -> bool {
         self.summary.sustained_by.may_contain(caster)
-            && self
-                .groups
-                .iter()
-                .any(|it| it.flags.needs_concentration && it.source == Some(caster))
+            && self.iter().any(|effect| effect.is_concentration_of(caster))
     }
 
     /// A stat's value with the bonuses of these effects.
@@ -252,24 +231,18 @@ impl ActiveEffects {
     /// The ticks that do damage, and then those that heal.
     pub fn ticks(&self) -> SmallVec<[(Effect, Tick); 2]> {
         let mut ticks = SmallVec::new();
-        for group in self.groups.iter().filter(|group| !group.is_duplicate) {
-            for part in &group.parts {
-                ticks.extend(part.kind.tick(part).map(|tick| (group.effect(*part), tick)));
-            }
+        for Slot { effect, .. } in self.slots.iter().filter(|slot| !slot.is_duplicate) {
+            ticks.extend(effect.part.kind.tick(&effect.part).map(|tick| (*effect, tick)));
         }
         // This is not the turn order, so the standard stable sort is used.
         ticks.sort_by_key(|(_, tick)| matches!(tick, Tick::Healing(_)));
         ticks
     }
 
-    pub fn any_ends_on_a_save(&self) -> bool {
-        self.groups.iter().any(|group| group.save_ends.is_some())
-    }
-
     /// Whether an effect has no turns left, or ends on a save or on someone's turn.
     pub fn any_may_expire_now(&self) -> bool {
-        let lasts = |group: &Group| matches!(group.expiry, Expiry::Never | Expiry::After(1..));
-        self.groups.iter().any(|group| !group.fresh && (group.save_ends.is_some() || !lasts(group)))
+        let lasts = |effect: &Effect| matches!(effect.expiry, Expiry::Never | Expiry::After(1..));
+        self.iter().any(|effect| !effect.fresh && (effect.save_ends.is_some() || !lasts(&effect)))
     }
 
     pub fn stunning_condition(&self) -> Option<LabelId> {
@@ -283,10 +256,7 @@ impl ActiveEffects {
 
     fn summarize(&self) -> Summary {
         let mut summary = Summary::default();
-        for group in &self.groups {
-            summary.add_group(group);
-            group.parts.iter().for_each(|part| summary.add_part(part, group));
-        }
+        self.slots.iter().for_each(|slot| summary.add(slot));
         summary
     }
 }
@@ -294,9 +264,9 @@ impl ActiveEffects {
 /// Changing.
 impl ActiveEffects {
     fn refresh(&mut self) {
-        for index in 0..self.groups.len() {
-            self.groups[index].is_duplicate =
-                self.groups[index].is_duplicate_of_any(&self.groups[..index]);
+        for index in 0..self.slots.len() {
+            self.slots[index].is_duplicate =
+                self.slots[index].is_duplicate_of_any(&self.slots[..index]);
         }
         self.summary = self.summarize();
     }
@@ -307,8 +277,9 @@ impl ActiveEffects {
             return;
         }
         let effect = Effect { fresh: effect.can_expire(), ..*effect };
-        let is_another_copy = |group: &Group| group.name == effect.name && !group.accepts(&effect);
-        if effect.flags.is_condition && self.groups.iter().any(is_another_copy) {
+        let is_another_copy =
+            |slot: &Slot| slot.effect.name == effect.name && !slot.accepts(&effect);
+        if effect.flags.is_condition && self.slots.iter().any(is_another_copy) {
             self.add(effect);
         } else {
             effect.part.kind.stack(effect, self);
@@ -317,19 +288,15 @@ impl ActiveEffects {
 
     /// Adds an effect beside those that are there.
     pub fn add(&mut self, effect: Effect) {
-        match self.groups.last_mut() {
-            Some(last) if effect.name.is_some() && last.accepts(&effect) => {
-                last.parts.push(effect.part);
-                self.summary.add_part(&effect.part, last);
-            }
-            _ => {
-                let mut group = Group::new(effect);
-                group.is_duplicate = group.is_duplicate_of_any(&self.groups);
-                self.summary.add_group(&group);
-                self.summary.add_part(&effect.part, &group);
-                self.groups.push(group);
-            }
-        }
+        let group = match self.slots.last() {
+            Some(last) if effect.name.is_some() && last.accepts(&effect) => last.group,
+            Some(last) => last.group.wrapping_add(1),
+            None => 0,
+        };
+        let mut slot = Slot { effect, group, is_duplicate: false };
+        slot.is_duplicate = slot.is_duplicate_of_any(&self.slots);
+        self.summary.add(&slot);
+        self.slots.push(slot);
     }
 
     /// Unnamed effects that differ only in amount become one, so that a long battle does not pile them up.
@@ -358,10 +325,13 @@ impl ActiveEffects {
         if effect.name.is_some() {
             return self.add(effect);
         }
-        let mut unnamed = self.groups.iter_mut().filter(|group| group.name.is_none());
-        match unnamed.find(|group| is_alike(&group.effect(group.parts[0]))) {
-            Some(group) => {
-                *group = Group::new(merged(group.effect(group.parts[0])));
+        match self
+            .slots
+            .iter_mut()
+            .find(|slot| slot.effect.name.is_none() && is_alike(&slot.effect))
+        {
+            Some(slot) => {
+                slot.effect = merged(slot.effect);
                 self.refresh();
             }
             None => self.add(effect),
@@ -370,50 +340,41 @@ impl ActiveEffects {
 
     /// Removes traits too.
     pub fn clear(&mut self) {
-        self.groups.clear();
+        self.slots.clear();
         self.summary = Summary::default();
     }
 
     /// Calls `should_end` once for each effect, in order. Traits are skipped and never removed.
     pub fn remove_if(&mut self, should_end: &mut dyn FnMut(&Effect) -> bool) {
-        let mut any_ended = false;
-        for group in self.groups.iter_mut().filter(|group| !group.flags.is_trait) {
-            let mut effect = group.effect(group.parts[0]);
-            let parts = &mut group.parts[..];
-            let mut kept = 0;
-            for index in 0..parts.len() {
-                effect.part = parts[index];
-                if !should_end(&effect) {
-                    parts[kept] = effect.part;
-                    kept += 1;
-                }
+        let count = self.slots.len();
+        let mut ended_conditions = SmallVec::<[u32; 4]>::new();
+        self.slots.retain(|Slot { effect, group, .. }| {
+            let ends = !effect.flags.is_trait && should_end(effect);
+            if ends && effect.flags.is_condition {
+                ended_conditions.push(*group);
             }
-            if kept < parts.len() {
-                any_ended = true;
-                // A condition ends as a whole when any of its parts does.
-                group.parts.truncate(if effect.flags.is_condition { 0 } else { kept });
-            }
-        }
-        if any_ended {
-            self.groups.retain(|group| !group.parts.is_empty());
+            !ends
+        });
+        if self.slots.len() < count {
+            // A condition ends as a whole when any of its parts does.
+            self.slots.retain(|slot| !ended_conditions.contains(&slot.group));
             self.refresh();
         }
     }
 
     /// Takes this much off the temporary health.
     pub fn reduce_shield(&mut self, amount: i32) {
-        let groups = self.groups.iter_mut().filter(|group| !group.is_duplicate);
-        let mut parts = groups.flat_map(|group| &mut group.parts);
-        if let Some(shield) = parts.find(|part| part.modifiers().shield > 0) {
-            shield.amount -= amount;
+        let mut counted = self.slots.iter_mut().filter(|slot| !slot.is_duplicate);
+        if let Some(slot) = counted.find(|slot| slot.effect.part.modifiers().shield > 0) {
+            slot.effect.part.amount -= amount;
         }
         self.refresh();
     }
 
     /// Takes a turn off each duration, except for effects that were applied in this turn.
     pub fn count_down(&mut self) {
-        for group in self.groups.iter_mut().filter(|group| !group.fresh) {
-            if let Expiry::After(turns) = &mut group.expiry {
+        for Slot { effect, .. } in &mut self.slots {
+            if let (Expiry::After(turns), false) = (&mut effect.expiry, effect.fresh) {
                 *turns = turns.saturating_sub(1);
             }
         }
@@ -422,7 +383,7 @@ impl ActiveEffects {
     /// The turn in which the effects were applied is over.
     pub fn clear_fresh(&mut self) {
         if std::mem::take(&mut self.summary.has_fresh) {
-            self.groups.iter_mut().for_each(|group| group.fresh = false);
+            self.slots.iter_mut().for_each(|slot| slot.effect.fresh = false);
         }
     }
 }

@@ -52,7 +52,12 @@ impl Compiler {
             Formula::Chain(_, rest) if matches!(rest[..], [_, .., (Operator::AndThen, _)]) => {
                 let tests = self.closures(&conjuncts(formula))?;
                 Some(Box::new(move |view, pair| {
-                    tests.iter().all(|test| test(view, pair) != 0).into()
+                    for test in &tests {
+                        if test(view, pair) == 0 {
+                            return 0;
+                        }
+                    }
+                    1
                 }))
             }
             Formula::Chain(first, rest) if rest.len() <= MAX_LINKS => {
@@ -63,12 +68,11 @@ impl Compiler {
                 };
                 links.try_fold(head, |left, link| self.linked(left, Some(link)))
             }
-            &Formula::Call(function @ (Function::If | Function::At), ref arguments) => {
-                let arguments = self.closures(arguments)?;
-                Some(Box::new(move |view, pair| {
-                    let selected =
-                        function.selected_argument(arguments[0](view, pair), arguments.len());
-                    selected.map_or(0, |index| arguments[index](view, pair))
+            Formula::Call(Function::If, arguments) => {
+                let [condition, then, otherwise] = self.closures(arguments)?.try_into().ok()?;
+                Some(Box::new(move |view, pair| match condition(view, pair) {
+                    0 => otherwise(view, pair),
+                    _ => then(view, pair),
                 }))
             }
             Formula::Roll(..) | Formula::Chain(..) | Formula::Call(..) => None,
@@ -129,29 +133,43 @@ impl Compiler {
         link: Option<&Link>,
     ) -> Option<Box<Evaluator>> {
         let Some(&(operator, ref right)) = link else { return Some(Box::new(left)) };
-        macro_rules! apply {
-            ($operator:expr) => {
-                match *right {
-                    Formula::Number(right) => {
-                        Box::new(move |view, pair| $operator.apply(left(view, pair), right))
-                    }
-                    _ => {
-                        let right = self.closure(right)?;
-                        Box::new(move |view, pair| {
-                            let left = left(view, pair);
-                            let in_full = || $operator.apply(left, right(view, pair));
-                            $operator.short_circuit(left).unwrap_or_else(in_full)
-                        })
-                    }
+        if let &Formula::Number(right) = right {
+            return Some(match operator {
+                _ if let Some((min, max)) = true_range(operator, right) => {
+                    Box::new(move |view, pair| (min..=max).contains(&left(view, pair)).into())
                 }
-            };
+                Operator::Multiply => {
+                    Box::new(move |view, pair| Operator::Multiply.apply(left(view, pair), right))
+                }
+                _ => Box::new(move |view, pair| operator.apply(left(view, pair), right)),
+            });
         }
+        let right = self.closure(right)?;
         Some(match operator {
-            Operator::Multiply => apply!(Operator::Multiply),
-            Operator::AtLeast => apply!(Operator::AtLeast),
-            Operator::Equal => apply!(Operator::Equal),
-            Operator::AndThen => apply!(Operator::AndThen),
-            _ => apply!(operator),
+            Operator::AtLeast => Box::new(move |view, pair| {
+                Operator::AtLeast.apply(left(view, pair), right(view, pair))
+            }),
+            Operator::AndThen => {
+                Box::new(move |view, pair| (left(view, pair) != 0 && right(view, pair) != 0).into())
+            }
+            _ => Box::new(move |view, pair| {
+                let left = left(view, pair);
+                operator
+                    .short_circuit(left)
+                    .unwrap_or_else(|| operator.apply(left, right(view, pair)))
+            }),
         })
+    }
+}
+
+/// The values for which a comparison with this number holds, if they make up one range.
+fn true_range(operator: Operator, number: i64) -> Option<(i64, i64)> {
+    match operator {
+        Operator::Less => Some((i64::MIN, number.checked_sub(1)?)),
+        Operator::AtMost => Some((i64::MIN, number)),
+        Operator::Equal => Some((number, number)),
+        Operator::AtLeast => Some((number, i64::MAX)),
+        Operator::Greater => Some((number.checked_add(1)?, i64::MAX)),
+        _ => None,
     }
 }

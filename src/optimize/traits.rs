@@ -5,7 +5,7 @@ use crate::battle::Battle;
 use crate::battle::compiled::*;
 use crate::dice::{Dice, FixedDice};
 use crate::effects::{EffectApplier, EffectPart};
-use crate::event::NullSubscriber;
+use crate::event::EventLog;
 use crate::terms::CombatantId;
 
 pub fn apply_in_advance(compiled: &mut CompiledScenario) {
@@ -17,7 +17,7 @@ pub fn apply_in_advance(compiled: &mut CompiledScenario) {
             && template.starting_effects.iter().all(is_constant_trait)
     };
     let state = compiled.base_state.clone();
-    let mut battle = Battle::resume(compiled, state, FixedDice(Dice::lowest), NullSubscriber);
+    let mut battle = Battle::resume(compiled, state, FixedDice(Dice::lowest), EventLog::off());
     compiled
         .base_state
         .ids()

@@ -4,7 +4,7 @@ use super::command::{CommandResult, import_definitions};
 use super::control::{Control, PlayBattle, play_until_choice};
 use super::report::{MoveReport, MoveWarning, Notice};
 use crate::battle::Battle;
-use crate::event::{Event, EventLog, NullSubscriber};
+use crate::event::{Event, EventLog};
 use crate::record::Snapshot;
 use crate::scenario::model::{CombatantDef, Encounter};
 use crate::scenario::revision::Revision;
@@ -46,7 +46,7 @@ pub fn start_next_fight(
     let left: Vec<_> = state.ids().filter(|id| !old.joins_next_fight(state, *id)).collect();
     // Defeated members of a surviving group keep their ids, so hide them.
     let mut battle =
-        Battle::resume(&now.fight.compiled, now.state, now.chance.clone(), NullSubscriber);
+        Battle::resume(&now.fight.compiled, now.state, now.chance.clone(), EventLog::off());
     battle.remove(&left);
     now.state = battle.state;
     let warnings = new_warnings(old, &now.fight).into_iter().map(MoveWarning::Scenario);

@@ -136,7 +136,7 @@ impl Restorer<'_> {
             order.round = record.round;
             *order.list_mut() = list;
         });
-        state.sort_by_initiative(&mut NullSubscriber);
+        state.sort_by_initiative(&mut EventLog::off());
         state.turn = record.turn;
         ensure!(
             record.extra_turns.len() <= MAX_EXTRA_TURNS,

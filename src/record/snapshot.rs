@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::battle::carry_over::Override;
 use crate::battle::{Battle, State, View};
 use crate::dice::{Seed, SeededRng};
-use crate::event::{NullSubscriber, Subscriber};
+use crate::event::{EventLog, Subscriber};
 use crate::scenario::PreparedFight;
 
 /// Everything that a move can change, including the state of the dice.
@@ -46,7 +46,7 @@ impl Snapshot {
             &fight.compiled,
             self.state.clone(),
             self.chance.clone(),
-            NullSubscriber,
+            EventLog::off(),
         );
         battle.carry_over(&self.fight.compiled, renewals);
         let Battle { state, chance, .. } = battle;

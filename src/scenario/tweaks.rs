@@ -12,7 +12,7 @@ use crate::battle::Battle;
 use crate::battle::compiled::{Attribute, Concentration, TargetRule, Usage, Variable, Walk};
 use crate::dice::notation::{Role, roll_text};
 use crate::dice::{Dice, FixedDice};
-use crate::event::NullSubscriber;
+use crate::event::EventLog;
 use crate::terms::{CombatantId, StatId, word};
 
 /// The keys that are tried at a higher value, besides the tunable keys of a strike.
@@ -193,7 +193,7 @@ impl Owner<'_> {
 
     fn raises(&self, used: &[String], read_externally: &HashSet<&str>) -> Vec<Change> {
         let (compiled, mut found) = (&self.fight.compiled, Vec::new());
-        let start = Battle::start(compiled, FixedDice(Dice::average), NullSubscriber);
+        let start = Battle::start(compiled, FixedDice(Dice::average), EventLog::off());
         let (mut keys, view) = (to_json(self.def), start.view());
         let mut raise = |path: &str, mean| {
             found.push(Change::Raised { path: path.into(), step: step_for(mean) })

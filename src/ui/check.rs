@@ -15,7 +15,7 @@ use super::text::{Style, escape};
 use crate::battle::compiled::{Action, Attribute, TargetScope, Walk};
 use crate::battle::{Battle, CompiledScenario, Pair, State, View};
 use crate::dice::{Dice, FixedDice};
-use crate::event::NullSubscriber;
+use crate::event::EventLog;
 use crate::scenario::model::{Amount, CombatantDef, look_up, to_json};
 use crate::scenario::{PreparedFight, split_number};
 use crate::terms::{CombatantId, Length, StatId, word};
@@ -65,7 +65,7 @@ impl<'a> ScenarioReport<'a> {
             CompiledScenario { listeners: Default::default(), ..localizer.fight.compiled.clone() };
         let totals: [fn(Dice) -> i64; 3] = [Dice::lowest, Dice::average, Dice::highest];
         let [lowest, middle, highest] =
-            totals.map(|total| Battle::start(&compiled, FixedDice(total), NullSubscriber).state);
+            totals.map(|total| Battle::start(&compiled, FixedDice(total), EventLog::off()).state);
         Self { localizer, lowest, middle, highest }
     }
 

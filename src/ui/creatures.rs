@@ -10,7 +10,7 @@ use super::sheet::{self, Sheet, comma_list, indent};
 use super::text::{Style, escape, max_width, pad, truncate};
 use crate::battle::{Battle, View};
 use crate::dice::{Dice, FixedDice};
-use crate::event::NullSubscriber;
+use crate::event::EventLog;
 use crate::scenario::Scenario;
 use crate::scenario::creatures::search_by_words;
 use crate::scenario::model::CombatantDef;
@@ -139,7 +139,7 @@ pub fn stat_block(localizer: Localizer) -> Vec<String> {
     );
     let mut lines = vec![Style::Bold.paint(localizer.translate(&def.name)), about];
     lines.extend(paragraphs(def));
-    let state = Battle::start(compiled, FixedDice(Dice::average), NullSubscriber).state;
+    let state = Battle::start(compiled, FixedDice(Dice::average), EventLog::off()).state;
     lines.extend([String::new(), Style::Bold.paint(tr!(localizer, "creature-modelled"))]);
     if let Some(id) = state.ids().next() {
         lines.extend(Sheet { localizer, view: View::new(compiled, &state), id }.lines());

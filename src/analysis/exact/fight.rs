@@ -106,7 +106,7 @@ impl<'a> FightJob<'a> {
     }
 
     pub fn explorer(self) -> StatExplorer<'a> {
-        let mask = StateKeyMask::to_odds(self.as_played());
+        let mask = StateKeyMask::for_odds(self.as_played());
         self.explorer_with(PositionTable::new(self.as_played(), mask))
     }
 
@@ -124,7 +124,7 @@ impl<'a> FightJob<'a> {
     /// computed as separate parts, which takes less memory.
     pub fn run(self, starts: &Distribution) -> Result<FightResult, ExactError> {
         let is_order_fixed =
-            !StateKeyMask::of(self.as_played()).initiative && !self.matchup.compiled.rerolls();
+            !StateKeyMask::new(self.as_played()).initiative && !self.matchup.compiled.rerolls();
         let (mut by_order, mut state) = (IndexMap::<_, Vec<_>>::new(), State::default());
         for &(node, chance) in &starts.chances {
             starts.positions.unpack(node, &mut state);

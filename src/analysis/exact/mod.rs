@@ -13,7 +13,7 @@ use super::{Budget, ExactError, Matchup, Watcher};
 use crate::battle::compiled::Walk;
 use crate::battle::{Battle, CompiledScenario, Pause, State, View};
 use crate::dice::{Dice, FixedDice};
-use crate::event::NullSubscriber;
+use crate::event::EventLog;
 use crate::terms::Outcome;
 use fight::{Distribution, FightJob, FightResult};
 
@@ -93,7 +93,7 @@ fn record_endings(
     reached: f64,
 ) -> Distribution {
     let mut battle =
-        Battle::resume(compiled, State::default(), FixedDice(Dice::lowest), NullSubscriber);
+        Battle::resume(compiled, State::default(), FixedDice(Dice::lowest), EventLog::off());
     let mut chances = Vec::new();
     for (node, chance) in (0..).zip(&result.ending_chances) {
         result.endings.unpack(node, &mut battle.state);

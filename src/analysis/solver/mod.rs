@@ -13,7 +13,7 @@ use super::position::PositionTable;
 use super::state_key::StateKeyMask;
 use super::{Budget, ExactError, Matchup, Watcher};
 use crate::battle::{Choice, CompiledScenario, State, View};
-use crate::event::NullSubscriber;
+use crate::event::EventLog;
 use crate::terms::TeamId;
 use game_graph::GameGraph;
 
@@ -64,9 +64,9 @@ impl<'a> Solution<'a> {
         let played = Matchup { compiled, ..matchup };
         size_check::check(played, team, budget, watcher)?;
         let scenario = RankedScenario::new(compiled.clone(), matchup.resume_from);
-        let positions = PositionTable::new(played, StateKeyMask::of(played));
+        let positions = PositionTable::new(played, StateKeyMask::new(played));
         let mut explorer =
-            Explorer::new(scenario.rankings(), positions, budget, watcher, |_| NullSubscriber);
+            Explorer::new(scenario.rankings(), positions, budget, watcher, |_| EventLog::off());
         explorer.current.clone_from(&compiled.base_state);
         explorer.add_ranked_setups(1.0, |battle, rank, _| {
             played.load_state(battle);

@@ -2,11 +2,11 @@
 
 use crate::analysis::enumerator::Enumerator;
 use crate::battle::{Battle, Choice, CompiledScenario, State, View};
-use crate::event::NullSubscriber;
+use crate::event::EventLog;
 use crate::terms::TeamId;
 
 /// Opens the next turn, and makes the declarations of the other teams.
-pub fn advance(battle: &mut Battle<Enumerator, NullSubscriber>, team: TeamId) {
+pub fn advance(battle: &mut Battle<Enumerator, EventLog>, team: TeamId) {
     let mut has_begun_turn = false;
     loop {
         match battle.state.declarer() {
@@ -32,7 +32,7 @@ pub fn choices(compiled: &CompiledScenario, state: &State, team: TeamId) -> Vec<
     }
 }
 
-pub fn play(battle: &mut Battle<Enumerator, NullSubscriber>, choice: &Choice, team: TeamId) {
+pub fn play(battle: &mut Battle<Enumerator, EventLog>, choice: &Choice, team: TeamId) {
     if battle.state.open.is_some() {
         let result = battle.choose(choice);
         debug_assert_eq!(result, Ok(()));

@@ -8,7 +8,7 @@ use crate::analysis::{Budget, ExactError, Matchup, Watcher};
 use crate::battle::compiled::Walk;
 use crate::battle::{Battle, State};
 use crate::dice::{Chance, Seed, SeededRng};
-use crate::event::NullSubscriber;
+use crate::event::EventLog;
 use crate::terms::TeamId;
 
 /// The size is estimated after this many steps, and again whenever the steps have doubled.
@@ -51,8 +51,8 @@ pub fn check(
 ) -> Result<(), ExactError> {
     let (compiled, mut chance) = (matchup.compiled, SeededRng::new(Seed(0)));
     let mut battle =
-        Battle::resume(compiled, State::default(), Enumerator::wandering(), NullSubscriber);
-    let mut positions = PositionTable::new(matchup, StateKeyMask::of(matchup));
+        Battle::resume(compiled, State::default(), Enumerator::random_walk(), EventLog::off());
+    let mut positions = PositionTable::new(matchup, StateKeyMask::new(matchup));
     let mut counts = Counts::default();
     let size = 1 + compiled.names.len() / 10;
     let max_steps = MAX_STEPS / size / if compiled.usage().is_complex { 8 } else { 1 };
@@ -61,7 +61,7 @@ pub fn check(
         matchup.load_state(&mut battle);
         matchup.start_if_new(&mut battle);
         moves::advance(&mut battle, team);
-        battle.chance.end_way()?;
+        battle.chance.end_walk()?;
         for _ in 0..MAX_WALK_LENGTH {
             let node = positions.intern(&battle.state) as usize;
             let is_new = node == counts.visits.len();
@@ -75,7 +75,7 @@ pub fn check(
                 break;
             }
             moves::play(&mut battle, &choices[chance.pick(choices.len() as u32) as usize], team);
-            let branches = battle.chance.end_way()? * choices.len() as f64;
+            let branches = battle.chance.end_walk()? * choices.len() as f64;
             counts.branches += if is_new { branches } else { 0.0 };
         }
         if watcher.is_cancelled() {

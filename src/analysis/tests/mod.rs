@@ -12,7 +12,7 @@ use super::solver::Solution;
 use super::*;
 use crate::battle::{Battle, Choice, CompiledScenario, State, View};
 use crate::dice::{Seed, SeededRng};
-use crate::event::NullSubscriber;
+use crate::event::EventLog;
 use crate::scenario::PreparedFight;
 use crate::terms::TeamId;
 use crate::testing::roster;
@@ -185,9 +185,9 @@ proptest! {
     fn a_position_keeps_all_that_affects_the_future(fight in any_fight(ORDERS), seed: u64) {
         let compiled = &explorer::without_turn_limit(&fight.compiled);
         let matchup = Matchup::single_fight(compiled, None);
-        let mut positions = position::PositionTable::new(matchup, state_key::StateKeyMask::to_odds(matchup));
-        let mut whole = Battle::start(compiled, SeededRng::new(Seed(seed)), NullSubscriber);
-        let mut packed = Battle::start(compiled, SeededRng::new(Seed(seed)), NullSubscriber);
+        let mut positions = position::PositionTable::new(matchup, state_key::StateKeyMask::for_odds(matchup));
+        let mut whole = Battle::start(compiled, SeededRng::new(Seed(seed)), EventLog::off());
+        let mut packed = Battle::start(compiled, SeededRng::new(Seed(seed)), EventLog::off());
         for _ in 0..40 {
             let node = positions.intern(&packed.state);
             prop_assert_eq!(node, positions.intern(&whole.state));
@@ -242,7 +242,7 @@ fn brute_force(compiled: &CompiledScenario, state: &State) -> Score {
                 compiled,
                 state.clone(),
                 enumerator::Enumerator::default(),
-                NullSubscriber,
+                EventLog::off(),
             ),
         );
         loop {
@@ -251,7 +251,7 @@ fn brute_force(compiled: &CompiledScenario, state: &State) -> Score {
                 battle.begin_turn();
             }
             score.add(brute_force(compiled, &battle.state), battle.chance.probability());
-            if battle.chance.next_way() != Ok(true) {
+            if battle.chance.next_outcome() != Ok(true) {
                 return score;
             }
         }
@@ -267,7 +267,7 @@ proptest! {
     fn the_solver_equals_brute_force(health in 3..7, first in 1..4, second in 1..5, hits in 3..10, order in prop::sample::select(&["rounds", "timeline"][..])) {
         let hero = format!("A x health = {health}, damage = 2, hit_chance = {hits}0, actions = [{{ name = 'Dart', uses = 1, damage = 'd2', target = 'all' }}]");
         let fight = roster(&format!("order = '{order}'"), &[&hero, &format!("B y health = {first}, damage = 'd2'"), &format!("C y health = {second}, damage = 1")]);
-        let (best, truth) = (solved(&fight.compiled).best(), brute_force(&fight.compiled, &from_start(&fight).begin(Seed(0), NullSubscriber).state));
+        let (best, truth) = (solved(&fight.compiled).best(), brute_force(&fight.compiled, &from_start(&fight).begin(Seed(0), EventLog::off()).state));
         assert_near(best.win.value, truth.win);
         assert_near(best.deaths, truth.deaths);
         assert_near(best.health, truth.health);
@@ -282,7 +282,7 @@ proptest! {
         let claimed = solution.best().win.value;
         prop_assert!(claimed >= exact_odds(&fight).teams[0].win.value - 1e-9);
         let wins = (0..RUNS).map(|run| {
-            let mut battle = from_start(&fight).begin(Seed(run), NullSubscriber);
+            let mut battle = from_start(&fight).begin(Seed(run), EventLog::off());
             while !battle.is_over() {
                 rollouts::play_turn(&mut battle, TeamId::from_index(0), &mut |state| solution.choice(state));
             }

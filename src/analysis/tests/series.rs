@@ -100,7 +100,7 @@ proptest! {
         (hero.health, hero.damage) = (Some((&"30 + d6").into()), crate::testing::scenario("rules.damage = 9").rules.damage);
         hero.stats.insert("mp".into(), (&"d4 + 2").into());
         let series = as_a_series(&fight, &[None, None, Some(Rest::Long)]);
-        let mut unbroken = Snapshot::start(series.into(), Seed(seed), NullSubscriber).0;
+        let mut unbroken = Snapshot::start(series.into(), Seed(seed), EventLog::off()).0;
         let bytes = |moment: &Snapshot| Save::new(moment.clone(), false).to_bytes().unwrap();
         let mut saved = bytes(&unbroken);
         while unbroken.state.outcome.is_none() || unbroken.view().has_next_fight() {

@@ -80,19 +80,19 @@ proptest! {
     fn a_turn_in_segments_has_the_outcomes_of_a_whole_turn(fight in any_fight(ORDERS), seed: u64) {
         const MAX_OUTCOMES: usize = 600;
         let (matchup, scenario) = (from_start(&fight), RankedScenario::new(fight.compiled.clone(), None));
-        let positions = PositionTable::new(matchup, StateKeyMask::of(matchup));
+        let positions = PositionTable::new(matchup, StateKeyMask::new(matchup));
         let mut explorer =
-            Explorer::new(scenario.rankings(), positions, Budget::mib(64), &NeverCancel, |_| NullSubscriber);
-        let mut battle = matchup.begin(Seed(seed), NullSubscriber);
+            Explorer::new(scenario.rankings(), positions, Budget::mib(64), &NeverCancel, |_| EventLog::off());
+        let mut battle = matchup.begin(Seed(seed), EventLog::off());
         for _ in 0..12 {
-            let mut whole = Battle::resume(&fight.compiled, State::default(), Enumerator::default(), NullSubscriber);
+            let mut whole = Battle::resume(&fight.compiled, State::default(), Enumerator::default(), EventLog::off());
             let mut ends = BTreeMap::<usize, f64>::new();
             let is_small = (0..MAX_OUTCOMES).any(|_| {
                 whole.state.clone_from(&battle.state);
                 whole.play_turn();
                 let end = explorer.positions.intern(&whole.state) as usize;
                 *ends.entry(end).or_default() += whole.chance.probability();
-                whole.chance.next_way() == Ok(false)
+                whole.chance.next_outcome() == Ok(false)
             });
             if is_small && !battle.is_over() {
                 explorer.current.clone_from(&battle.state);

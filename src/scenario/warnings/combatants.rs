@@ -9,7 +9,7 @@ use crate::battle::{Battle, Pair, View};
 use crate::dice::notation::Role;
 use crate::dice::{Dice, FixedDice};
 use crate::effects::{AppliesTo, EffectApplier, EffectFilter};
-use crate::event::NullSubscriber;
+use crate::event::EventLog;
 use crate::terms::{CombatantId, Roll, StatId, TeamId};
 
 impl Checker<'_> {
@@ -135,7 +135,7 @@ impl Checker<'_> {
             return;
         }
         let compiled = self.compiled;
-        let state = Battle::start(compiled, FixedDice(Dice::average), NullSubscriber).state;
+        let state = Battle::start(compiled, FixedDice(Dice::average), EventLog::off()).state;
         let view = View::new(compiled, &state);
         for guessed in &self.fight.guessed_targets {
             let is_owner =
