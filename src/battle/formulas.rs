@@ -214,7 +214,11 @@ impl<'a, C: Chance> Roller<'a, C> {
 
 impl<C: Chance> Scope<Variable> for Roller<'_, C> {
     fn read(&mut self, variable: &Variable) -> i64 {
-        self.logged(self.view.read(variable, self.pair))
+        let value = match variable {
+            Variable::Closure(closure) => closure.0(self.view, self.pair),
+            _ => self.view.read(variable, self.pair),
+        };
+        self.logged(value)
     }
 
     fn roll(&mut self, dice: Dice, id: RollId) -> i64 {

@@ -127,15 +127,27 @@ fn rank(rule: TargetRule, target: &Combatant) -> i32 {
     }
 }
 
-fn best<'a>(rule: TargetRule, targets: impl Iterator<Item = &'a Combatant>) -> Option<CombatantId> {
+/// The target that a rule wants most, among those that pass the test.
+fn best<'a>(
+    rule: TargetRule,
+    targets: impl Iterator<Item = &'a Combatant>,
+    test: impl Fn(&Combatant) -> bool,
+) -> Option<CombatantId> {
+    let takes_the_first =
+        !matches!(rule, TargetRule::Weakest | TargetRule::Strongest | TargetRule::Wounded);
     let mut best = None;
     for target in targets {
-        let rank = rank(rule, target);
-        if best.is_none_or(|(lowest, _)| rank < lowest) {
-            best = Some((rank, target.id));
+        if !test(target) {
+            continue;
+        }
+        if takes_the_first {
+            return Some(target.id);
+        }
+        if best.is_none_or(|best| rank(rule, target) < rank(rule, best)) {
+            best = Some(target);
         }
     }
-    best.map(|(_, id)| id)
+    best.map(|best| best.id)
 }
 
 impl<'a> View<'a> {
@@ -190,6 +202,14 @@ impl<'a> View<'a> {
         id: CombatantId,
     ) -> bool {
         self.legal_targets(actor, action).any(|target| target.id == id)
+    }
+
+    /// If not, the pipeline rules nobody out after its first two steps.
+    fn has_target_conditions(self, action: &Action) -> bool {
+        self.state.is_targeting_limited()
+            || action.target == TargetRule::Wounded
+            || matches!(action.needs, When::Target(_))
+            || matches!(action.when, When::Target(_))
     }
 
     /// Whether a target passes the action's `needs`.
@@ -291,7 +311,6 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// The legal targets that the action's rule would consider. With `when_rolls` they must also
     /// pass its `when`, which is tested on every one because it may roll dice.
-    #[inline(never)]
     fn candidates(
         &mut self,
         actor: CombatantId,
@@ -299,22 +318,32 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         when_rolls: Option<&SharedRolls>,
     ) -> Targets {
         let (view, chance) = self.view_and_chance();
+        let mut candidates = Targets::new();
+        for target in view.side(actor, action) {
+            if view.is_alive_enough(target, actor, action) {
+                candidates.push(target.id);
+            }
+        }
+        if !view.has_target_conditions(action) {
+            return candidates;
+        }
         let filter = TargetFilter::new(view, actor, action);
         let skips_the_spared = filter.skips_the_spared();
-        let mut candidates = Targets::new();
-        for target in filter.side().filter(|target| filter.is_legal(target)) {
+        candidates.retain(|&mut id| {
+            let target = view.state.combatant(id);
             let is_unhurt =
                 action.target == TargetRule::Wounded && target.health == target.max_health;
-            if is_unhurt || skips_the_spared && target.modifiers().is_spared {
-                continue;
-            }
-            if let (When::Target(when), Some(_)) = (&action.when, when_rolls)
-                && view.roll(when, Pair { actor, target: target.id }, chance, when_rolls) == 0
-            {
-                continue;
-            }
-            candidates.push(target.id);
-        }
+            let passes_when = |chance| match (&action.when, when_rolls) {
+                (When::Target(when), Some(_)) => {
+                    view.roll(when, Pair { actor, target: id }, chance, when_rolls) != 0
+                }
+                _ => true,
+            };
+            !(is_unhurt || skips_the_spared && target.modifiers().is_spared)
+                && filter.effects_allow(target)
+                && view.meets_needs(id, actor, action)
+                && passes_when(&mut *chance)
+        });
         candidates
     }
 
@@ -338,19 +367,14 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         action: &Action,
         when_rolls: Option<&SharedRolls>,
     ) -> Option<CombatantId> {
-        let has_tests =
-            matches!((&action.needs, &action.when), (When::Target(_), _) | (_, When::Target(_)));
-        if !has_tests && !self.state.is_targeting_limited() && action.target != TargetRule::Wounded
-        {
-            // Only the first two steps of the pipeline can rule anyone out, so no list is needed.
+        if !self.view().has_target_conditions(action) {
             let view = self.view();
-            return best(
-                action.target,
-                view.side(actor, action).filter(|it| view.is_alive_enough(it, actor, action)),
-            );
+            return best(action.target, view.side(actor, action), |it| {
+                view.is_alive_enough(it, actor, action)
+            });
         }
         let candidates = self.candidates(actor, action, when_rolls);
-        best(action.target, candidates.iter().map(|id| self.combatant(*id)))
+        best(action.target, candidates.iter().map(|id| self.combatant(*id)), |_| true)
     }
 
     fn pick_one(

@@ -215,9 +215,15 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     ) -> bool {
         let Template { actions, action_lists, .. } = self.compiled.template(owner);
         let options = action_lists.with_trigger(trigger);
-        let first =
-            options.iter().position(|id| self.can_activate(owner, &actions[id.index()], context));
-        first.is_some_and(|first| self.run_responses(owner, &options[first..], trigger, context))
+        for (index, id) in options.iter().enumerate() {
+            let action = &actions[id.index()];
+            if self.view().with_context(context).is_available(owner, action)
+                && self.can_activate(owner, action, context)
+            {
+                return self.run_responses(owner, &options[index..], trigger, context);
+            }
+        }
+        false
     }
 
     /// The owner runs each of the options that it can, in written order. It is known that it can
@@ -248,14 +254,12 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         flow == Break(true)
     }
 
-    /// Every condition that needs neither dice nor a target.
-    #[inline(always)]
+    /// For an available action: every other condition that needs neither dice nor a target.
     fn can_activate(&self, owner: CombatantId, action: &Action, context: &TriggerContext) -> bool {
         let Some(rule) = &action.trigger else { return false };
         let view = self.view().with_context(context);
         let is_running = |it: &Activation| (it.actor, it.action) == (owner, action.id);
-        view.is_available(owner, action)
-            && view.matches(owner, rule)
+        view.matches(owner, rule)
             && view.is_able(owner, action)
             && !view.is_held(owner, action)
             && !self.has_reached_a_limit()
@@ -268,6 +272,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let spends_used =
             || self.view().stats_to_spend(owner, action).any(|it| used.stats.contains(&it));
         !(used.weighted && action.weight.is_some())
+            && self.view().is_available(owner, action)
             && self.can_activate(owner, action, &self.triggers.context)
             && (used.stats.is_empty() || !spends_used())
     }
@@ -370,8 +375,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// Without this, triggered actions that each strike a crowd could make millions of strikes a turn.
     pub(super) fn count_strikes(&mut self, strikes: usize) {
-        if !self.triggers.running.is_empty() && self.state.activations < MAX_ACTIVATIONS {
-            let more = (strikes / STRIKES_PER_ACTIVATION) as u16;
+        let more = (strikes / STRIKES_PER_ACTIVATION) as u16;
+        if more > 0 && !self.triggers.running.is_empty() && self.state.activations < MAX_ACTIVATIONS
+        {
             self.state.activations =
                 self.state.activations.saturating_add(more).min(MAX_ACTIVATIONS);
         }

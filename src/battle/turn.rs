@@ -57,6 +57,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             self.admit_latecomers(self.state.turn.saturating_add(1));
         } else if self.state.order().is_round_over(self.state.combatants()) {
             self.start_round();
+        } else {
+            return;
         }
         self.resolve_queue();
         self.reset_for_next_turn();

@@ -128,6 +128,9 @@ impl<V: Clone> Formula<V> {
         bounds_of: &impl Fn(&V) -> (V, Bounds),
     ) -> (Self, Bounds) {
         let (parts, each): (Vec<_>, Vec<_>) = parts.iter().map(|it| it.simplify(bounds_of)).unzip();
+        if function == Function::If && !each[0].contains(0) && !parts[0].has_dice() {
+            return (parts[1].clone(), each[1]);
+        }
         let picked =
             each[0].as_constant().and_then(|first| function.selected_argument(first, parts.len()));
         let bounds = match (picked, function) {

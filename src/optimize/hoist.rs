@@ -22,18 +22,29 @@ pub fn hoist_conditions(compiled: &mut CompiledScenario) {
             if is_declared || action.when.has_dice() || matches!(action.needs, When::Target(_)) {
                 continue;
             }
-            let mut tests = Vec::from_iter(action.needs.formula().cloned());
-            tests.extend(someone_has_fallen(action, team));
-            match &action.when {
+            let mut tests = Vec::from_iter(someone_has_fallen(action, team));
+            tests.extend(action.needs.formula().cloned());
+            match std::mem::replace(&mut action.when, When::Always) {
                 When::Always => {}
-                When::Actor(when) => {
-                    tests.push(when.clone());
-                    action.when = When::Always;
-                }
-                // These are copied, because `when` picks the targets of later attacks too.
+                When::Actor(when) => tests.push(when),
                 When::Target(when) => {
-                    tests.extend(conjuncts(when).into_iter().filter(ignores_target))
+                    let (of_actor, of_target): (Vec<_>, _) =
+                        conjuncts(&when).into_iter().partition(ignores_target);
+                    tests.extend(of_actor);
+                    let when = if aims_once(action) {
+                        of_target.into_iter().reduce(and)
+                    } else {
+                        Some(when)
+                    };
+                    action.when = when.map_or(When::Always, When::Target);
                 }
+            }
+            // A used-up action fails before any formula is evaluated.
+            if let (Some(uses), false) =
+                (action.cost.as_ref().and_then(|it| it.uses), tests.is_empty())
+            {
+                let left = Variable::Attribute(Role::Actor, Attribute::Counter(uses));
+                tests.insert(0, compare(left, Operator::Greater, 0));
             }
             if let Some(all) = tests.into_iter().reduce(and) {
                 action.needs = When::Actor(all);
@@ -45,15 +56,24 @@ pub fn hoist_conditions(compiled: &mut CompiledScenario) {
 
 /// `allies < team size`, for an action that only targets allies at 0 health.
 fn someone_has_fallen(action: &Action, team: &Team) -> Option<Formula> {
-    let compare = |variable, operator, number| {
-        Formula::chain(Formula::Name(variable), vec![(operator, Formula::Number(number))])
-    };
     let at_zero = compare(Variable::Attribute(Role::Target, Attribute::Health), Operator::Equal, 0);
     let is_on_own_side = !action.may_target_enemies();
     let needs_the_fallen = action.target == TargetRule::Fallen
         || is_on_own_side
             && matches!(&action.when, When::Target(when) if conjuncts(when).contains(&at_zero));
     needs_the_fallen.then(|| compare(Variable::Allies, Operator::Less, team.members.len() as i64))
+}
+
+fn compare(variable: Variable, operator: Operator, number: i64) -> Formula {
+    Formula::chain(Formula::Name(variable), vec![(operator, Formula::Number(number))])
+}
+
+/// Otherwise `when` picks targets again after the action has been paid for, when what it asks of
+/// the actor may no longer hold. A response to `acting` can remove a single target, and so force that.
+fn aims_once(action: &Action) -> bool {
+    let may_aim_again = matches!(action.scope, TargetScope::One)
+        && (action.is_announced || action.needs_concentration);
+    !may_aim_again && matches!(&action.strikes[..], [only] if only.attacks == Formula::Number(1))
 }
 
 /// `a`, `b` and `c`, of `a and b and c`.
@@ -73,13 +93,14 @@ fn and(left: Formula, right: Formula) -> Formula {
     Formula::chain(left, vec![(Operator::And, right)])
 }
 
-/// An action need not fire `acting` if no response to that trigger could have its `needs` met by it.
+/// An action need not fire `acting` if no response to that trigger could have its condition met by it.
 /// A counterspell, for example, never responds to a sword.
 pub fn skip_announcements(compiled: &mut CompiledScenario) {
     let responses = compiled.actions().filter(|it| it.responds_to() == Some(Trigger::Acting));
-    let needs = responses.map(|action| match &action.needs {
-        When::Actor(needs) => Some(needs),
-        When::Always | When::Target(_) => None,
+    let needs = responses.map(|action| match (&action.needs, &action.when) {
+        (When::Actor(needs), _) => Some(needs),
+        (_, When::Actor(when)) if !when.has_dice() => Some(when),
+        _ => None,
     });
     let Some(needs) = needs.collect::<Option<Vec<_>>>() else { return };
     if needs.iter().map(|formula| formula.count_nodes()).sum::<usize>() > MAX_NODES {

@@ -58,8 +58,8 @@ fn optimize_fight(
 ) -> (CompiledScenario, StatBounds) {
     let mut compiled = original.clone();
     let stats = prune::prune(&mut compiled, from, &at_start, may_hold);
-    hoist::hoist_conditions(&mut compiled);
     hoist::skip_announcements(&mut compiled);
+    hoist::hoist_conditions(&mut compiled);
     if from.is_none() {
         traits::apply_in_advance(&mut compiled);
     }

@@ -3,6 +3,7 @@
 
 use std::collections::HashSet;
 
+use super::bounds::Bounds;
 use super::possible::{Possible, StatBounds};
 use super::{rewrite_templates, set_templates};
 use crate::battle::State;
@@ -92,6 +93,16 @@ fn disable(action: &mut Action) {
     action.own_effects.clear();
 }
 
+/// `paid` compiles to a formula that also works before the action is paid for. A hit comes after that.
+fn assume_paid(formula: &mut Formula, paid: Counter) {
+    let paid = Variable::Attribute(Role::Actor, Attribute::Counter(paid));
+    let bounds = |variable: &Variable| {
+        let min = if *variable == paid { 1 } else { i64::MIN };
+        (variable.clone(), Bounds { min, max: i64::MAX })
+    };
+    *formula = formula.simplify(&bounds).0.saturated();
+}
+
 /// Whether the condition is known to be true, or known to be false.
 fn constant(condition: &When) -> Option<bool> {
     match condition.formula() {
@@ -135,6 +146,12 @@ impl Owner<'_> {
         }
         if let (Some(rule), false) = (&mut action.trigger, may_hold) {
             rule.held = None;
+        }
+        if let Some(paid) = action.cost.as_ref().and_then(|cost| cost.paid) {
+            for strike in &mut action.strikes {
+                strike.on_hit.rewrite(&mut |formula| assume_paid(formula, paid));
+                strike.after_hit.rewrite(&mut |formula| assume_paid(formula, paid));
+            }
         }
         let riders = action.strikes.iter_mut().flat_map(|strike| &mut strike.riders);
         for cost in riders.map(|rider| &mut rider.cost).chain([&mut action.cost]).flatten() {
