@@ -27,11 +27,12 @@ pub enum RoundResult {
 /// Face cards count 10, and an ace counts 11 unless that would bust the hand.
 pub fn total(hand: &[Card]) -> u32 {
     let hard: u32 = hand.iter().map(|card| u32::from(card.rank.number().min(10))).sum();
-    if hard + 10 <= MAX_TOTAL && hand.iter().any(|card| card.rank.number() == 1) {
-        hard + 10
-    } else {
-        hard
-    }
+    let has_ace = hand.iter().any(|card| card.rank.number() == 1);
+    if has_ace && hard + 10 <= MAX_TOTAL { hard + 10 } else { hard }
+}
+
+fn draw(deck: &mut Vec<Card>, chance: &mut impl Chance) -> Card {
+    deck.remove(chance.pick(deck.len() as u32) as usize)
 }
 
 pub struct Round {
@@ -42,30 +43,18 @@ pub struct Round {
 
 impl Round {
     pub fn deal(chance: &mut impl Chance) -> Self {
-        let deck = "♠♥♦♣"
-            .chars()
-            .flat_map(|suit| Rank::all().map(move |rank| Card { rank, suit }))
-            .collect();
+        let cards_of = |suit| Rank::all().map(move |rank| Card { rank, suit });
+        let deck = "♠♥♦♣".chars().flat_map(cards_of).collect();
         let mut round = Self { deck, player: Vec::new(), dealer: Vec::new() };
         for _ in 0..2 {
             round.hit(chance);
-            round.dealer_draws(chance);
+            round.dealer.push(draw(&mut round.deck, chance));
         }
         round
     }
 
-    fn draw(&mut self, chance: &mut impl Chance) -> Card {
-        self.deck.remove(chance.pick(self.deck.len() as u32) as usize)
-    }
-
     pub fn hit(&mut self, chance: &mut impl Chance) {
-        let card = self.draw(chance);
-        self.player.push(card);
-    }
-
-    fn dealer_draws(&mut self, chance: &mut impl Chance) {
-        let card = self.draw(chance);
-        self.dealer.push(card);
+        self.player.push(draw(&mut self.deck, chance));
     }
 
     pub fn can_hit(&self) -> bool {
@@ -77,7 +66,7 @@ impl Round {
             return RoundResult::Bust;
         }
         while total(&self.dealer) < DEALER_STANDS_AT {
-            self.dealer_draws(chance);
+            self.dealer.push(draw(&mut self.deck, chance));
         }
         match total(&self.player).cmp(&total(&self.dealer)) {
             _ if total(&self.dealer) > MAX_TOTAL => RoundResult::DealerBust,
@@ -99,10 +88,8 @@ mod tests {
 
     #[test]
     fn an_ace_is_11_unless_that_busts() {
-        assert_eq!(
-            ["A K", "A A", "A A 9", "A 6 9", "J Q 2"].map(|ranks| total(&hand(ranks))),
-            [21, 12, 21, 16, 22]
-        );
+        let totals = ["A K", "A A", "A A 9", "A 6 9", "J Q 2"].map(|ranks| total(&hand(ranks)));
+        assert_eq!(totals, [21, 12, 21, 16, 22]);
     }
 
     #[test]
@@ -115,11 +102,8 @@ mod tests {
             ("K 9", "K 6", "4", Lost),
             ("K 9 3", "K 6", "K", Bust),
         ] {
-            assert_eq!(
-                Round { deck: hand(deck), player: hand(player), dealer: hand(dealer) }
-                    .stand(&mut ScriptedRolls::default()),
-                result
-            );
+            let mut round = Round { deck: hand(deck), player: hand(player), dealer: hand(dealer) };
+            assert_eq!(round.stand(&mut ScriptedRolls::default()), result);
         }
     }
 
@@ -128,14 +112,8 @@ mod tests {
         let mut chance = SeededRng::new(Seed(1));
         let mut round = Round::deal(&mut chance);
         (0..48).for_each(|_| round.hit(&mut chance));
-        assert_eq!(
-            round
-                .player
-                .iter()
-                .chain(&round.dealer)
-                .collect::<std::collections::HashSet<_>>()
-                .len(),
-            52
-        );
+        let cards: std::collections::HashSet<_> =
+            round.player.iter().chain(&round.dealer).collect();
+        assert_eq!(cards.len(), 52);
     }
 }

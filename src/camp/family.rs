@@ -22,15 +22,12 @@ pub struct Parent {
     pub children: Vec<Child>,
 }
 
-/// The rejected child, who is less than `MIN_AGE_GAP` years younger than the parent.
-#[derive(Debug, PartialEq)]
-pub struct TooOld(pub Person);
-
 impl Parent {
-    /// Adds a child whose mood and hunger are random.
-    pub fn add_child(&mut self, person: Person, chance: &mut impl Chance) -> Result<(), TooOld> {
+    /// Adds a child whose mood and hunger are random. A child who is less than `MIN_AGE_GAP` years
+    /// younger than the parent is returned as the error.
+    pub fn add_child(&mut self, person: Person, chance: &mut impl Chance) -> Result<(), Person> {
         if self.person.age.checked_sub(person.age).is_none_or(|gap| gap < MIN_AGE_GAP) {
-            return Err(TooOld(person));
+            return Err(person);
         }
         self.children.push(Child {
             person,
@@ -61,16 +58,12 @@ mod tests {
     #[test]
     fn a_child_is_at_least_16_years_younger_and_is_calmed_and_fed_once() {
         let aged = |age| Person { name: "N".into(), age };
-        let (mut parent, mut chance) =
-            (Parent { person: aged(30), children: Vec::new() }, ScriptedRolls::new(&[100, 1]));
-        assert_eq!(
-            [15, 40, 14].map(|age| parent.add_child(aged(age), &mut chance).is_ok()),
-            [false, false, true]
-        );
+        let mut parent = Parent { person: aged(30), children: Vec::new() };
+        let mut chance = ScriptedRolls::new(&[100, 1]);
+        let accepted = [15, 40, 14].map(|age| parent.add_child(aged(age), &mut chance).is_ok());
+        assert_eq!(accepted, [false, false, true]);
         let child = &mut parent.children[0];
-        assert_eq!(
-            [child.calm(), child.feed(), child.calm(), child.feed()],
-            [true, true, false, false]
-        );
+        assert_eq!([child.calm(), child.feed()], [true, true]);
+        assert_eq!([child.calm(), child.feed()], [false, false]);
     }
 }

@@ -96,7 +96,7 @@ mod tests {
     use super::*;
     use crate::dice::ScriptedRolls;
 
-    const AMOUNTS: Rates = Rates { meal: 20, toil: 10, wage: 30, basket: 40, play: 5 };
+    const RATES: Rates = Rates { meal: 20, toil: 10, wage: 30, basket: 40, play: 5 };
 
     #[test]
     fn needs_come_before_the_die_and_nobody_spends_what_is_not_there() {
@@ -111,20 +111,16 @@ mod tests {
         ] {
             let house =
                 |[satiety, food, money]: [i64; 3]| House { food, money, satiety: vec![satiety] };
-            let mut lived = house(before);
-            assert_eq!(
-                (lived.live_day(0, AMOUNTS, &mut ScriptedRolls::new(&[roll])), lived),
-                (Some(chore), house(after))
-            );
+            let mut actual = house(before);
+            assert_eq!(actual.live_day(0, RATES, &mut ScriptedRolls::new(&[roll])), Some(chore));
+            assert_eq!(actual, house(after));
         }
     }
 
     #[test]
-    fn one_dies_below_0_and_does_nothing_more() {
+    fn a_resident_dies_below_0_and_does_nothing_more() {
         let mut house = House { food: 0, money: 0, satiety: vec![0, -1] };
-        assert_eq!(
-            (house.survivors(), house.live_day(1, AMOUNTS, &mut ScriptedRolls::default())),
-            (1, None)
-        );
+        assert_eq!(house.survivors(), 1);
+        assert_eq!(house.live_day(1, RATES, &mut ScriptedRolls::default()), None);
     }
 }

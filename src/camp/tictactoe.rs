@@ -56,10 +56,8 @@ impl Board {
     }
 
     pub fn best_moves(self) -> Vec<usize> {
-        let scored: Vec<_> = self
-            .free_cells()
-            .filter_map(|cell| Some((cell, self.with_move(cell)?.score(-10))))
-            .collect();
+        let score = |cell| Some((cell, self.with_move(cell)?.score(-10)));
+        let scored: Vec<_> = self.free_cells().filter_map(score).collect();
         let best = scored.iter().map(|(_, score)| *score).max();
         scored.into_iter().filter(|(_, score)| Some(*score) == best).map(|(cell, _)| cell).collect()
     }
@@ -81,11 +79,8 @@ mod tests {
             assert!(board.winner().is_none_or(|winner| winner == computer));
             return 1;
         }
-        let cells = if board.to_move() == computer {
-            board.best_moves()
-        } else {
-            board.free_cells().collect()
-        };
+        let is_computer = board.to_move() == computer;
+        let cells = if is_computer { board.best_moves() } else { board.free_cells().collect() };
         cells.into_iter().map(|cell| walk(board.with_move(cell).unwrap(), computer)).sum()
     }
 

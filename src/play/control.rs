@@ -76,9 +76,9 @@ impl Control {
     }
 }
 
-/// Plays on from `moment` until a person has a choice to make, and reports what happened.
-pub fn play_until_choice(moment: Snapshot, control: &Control) -> (Snapshot, MoveReport) {
-    let Snapshot { fight, seed, state, chance } = moment;
+/// Plays on from `snapshot` until a person has a choice to make, and reports what happened.
+pub fn play_until_choice(snapshot: Snapshot, control: &Control) -> (Snapshot, MoveReport) {
+    let Snapshot { fight, seed, state, chance } = snapshot;
     let mut battle = Battle::resume(&fight.compiled, state, chance, EventLog::default());
     let warnings = control.play_until_choice(&mut battle).into_iter().collect();
     let Battle { state, chance, subscriber: EventLog { events, .. }, .. } = battle;

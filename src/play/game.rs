@@ -61,24 +61,24 @@ impl Game {
     }
 
     pub fn start(fight: Arc<PreparedFight>, seed: Seed, control: Control) -> Self {
-        let (origin, journal) = Snapshot::start(fight, seed, EventLog::default());
+        let (origin, log) = Snapshot::start(fight, seed, EventLog::default());
         let mut game = Self::from_moment(origin, control);
-        game.last_move.events.splice(..0, journal.events);
+        game.last_move.events.splice(..0, log.events);
         game.pending = Pending::new(&game.last_move.events);
         game
     }
 
-    /// Starts a game with an empty history from any moment of a battle.
+    /// Starts a game with an empty history from any snapshot of a battle.
     pub fn from_moment(origin: Snapshot, control: Control) -> Self {
         let compiled = &origin.fight.compiled;
         let is_rolled =
-            compiled.rolled_values.iter().any(|start| start.value == Attribute::Initiative);
+            compiled.rolled_values.iter().any(|initial| initial.value == Attribute::Initiative);
         // Wait before the first turn, so that the referee can enter the table's initiatives.
         let waits = compiled.refereed && is_rolled && origin.state.turn == 0;
         Self::new(origin, waits, control)
     }
 
-    /// Resumes a game that was left at `saved`. `changed` is that moment after the command-line
+    /// Resumes a game that was left at `saved`. `changed` is that snapshot after the command-line
     /// `flags`, which are recorded as a move that can be undone.
     pub fn resume(
         saved: &Snapshot,
@@ -112,14 +112,14 @@ impl Game {
 
     /// The saves and triggered actions that have been called for and not yet resolved.
     pub fn due_rolls(&self) -> &[PendingRoll] {
-        self.pending.due()
+        &self.pending.due
     }
 
     /// The fight as it was before any command changed it.
     pub fn original_fight(&self) -> Arc<PreparedFight> {
         let typed = self.history.done().iter().rev().take_while(|step| !step.is_flags());
         let first = Patch::apply_all(typed.map(|step| &step.patch), &self.now);
-        first.map_or_else(|_| self.now.fight.clone(), |moment| moment.fight)
+        first.map_or_else(|_| self.now.fight.clone(), |snapshot| snapshot.fight)
     }
 
     /// Starts the next fight, if there is one to start.
@@ -198,7 +198,7 @@ impl Game {
     }
 
     /// The history stores no events, so this recovers them by replaying the move. `None` if the
-    /// replay does not lead to `after`. The ids in the events belong to the returned moment.
+    /// replay does not lead to `after`. The ids in the events belong to the returned snapshot.
     pub fn replay_move(
         &self,
         line: &str,
@@ -224,7 +224,7 @@ impl Game {
         })
     }
 
-    /// The `Control` settings that may have applied at an earlier moment, the current one first.
+    /// The `Control` settings that may have applied at an earlier snapshot, the current one first.
     fn possible_controls(&self, then: &Snapshot) -> impl Iterator<Item = Control> {
         let teams =
             then.fight.compiled.teams.iter().take(4).map(|team| Control::Team(team.name.clone()));

@@ -57,27 +57,28 @@ impl History {
         is_full
     }
 
-    /// Returns the undone command and the moment before it.
+    /// Returns the undone command and the snapshot before it.
     pub fn undo(&mut self, now: &Snapshot) -> CommandResult<(String, Snapshot)> {
-        move_step(&mut self.done, &mut self.undone, now).unwrap_or(Err(CommandError::NothingToUndo))
+        move_step(&mut self.done, &mut self.undone, now, CommandError::NothingToUndo)
     }
 
-    /// Returns the redone command and the moment after it.
+    /// Returns the redone command and the snapshot after it.
     pub fn redo(&mut self, now: &Snapshot) -> CommandResult<(String, Snapshot)> {
-        move_step(&mut self.undone, &mut self.done, now).unwrap_or(Err(CommandError::NothingToRedo))
+        move_step(&mut self.undone, &mut self.done, now, CommandError::NothingToRedo)
     }
 }
 
-/// Applies the last step of `from`, and pushes its inverse onto `to`. `None` if `from` is empty.
+/// Applies the last step of `from`, and pushes its inverse onto `to`.
 fn move_step(
     from: &mut VecDeque<Arc<HistoryEntry>>,
     to: &mut VecDeque<Arc<HistoryEntry>>,
     now: &Snapshot,
-) -> Option<CommandResult<(String, Snapshot)>> {
-    let Ok(then) = from.back()?.patch.apply(now) else {
-        return Some(Err(CommandError::BrokenHistory));
-    };
-    let line = from.pop_back()?.line.clone();
+    if_empty: CommandError,
+) -> CommandResult<(String, Snapshot)> {
+    let step = from.back().ok_or(if_empty)?;
+    let then = step.patch.apply(now).map_err(|_| CommandError::BrokenHistory)?;
+    let line = step.line.clone();
+    from.pop_back();
     to.push_back(HistoryEntry { line: line.clone(), patch: Patch::between(&then, now) }.into());
-    Some(Ok((line, then)))
+    Ok((line, then))
 }

@@ -24,8 +24,8 @@ use crate::scenario::{PreparedFight, Scenario};
 use crate::terms::*;
 use crate::turn_order::Scheme;
 
-/// Takes its own copy of the moment, so that an error halfway changes nothing. The move fails unless
-/// every triggered action in `approvals` gets to run.
+/// Takes its own snapshot, so that an error halfway changes nothing. The move fails unless every
+/// triggered action in `approvals` gets to run.
 pub fn apply(
     new_move: &Move,
     before: Snapshot,
@@ -36,11 +36,11 @@ pub fn apply(
         return series::start_next_fight(before, combatants, definitions, control);
     }
     let Snapshot { fight: old, seed, state, chance } = before;
-    let (fight, renewals) = recompile_for(new_move, &old)?;
+    let (fight, overrides) = recompile_for(new_move, &old)?;
     let mut battle = Battle::resume(&fight.compiled, state, chance, EventLog::default());
     let mut warnings = Vec::new();
     if !Arc::ptr_eq(&fight, &old) {
-        battle.carry_over(&old.compiled, &renewals);
+        battle.carry_over(&old.compiled, &overrides);
     }
     if matches!(new_move, Move::Add(_) | Move::Set(_)) {
         warnings.extend(new_warnings(&old, &fight).into_iter().map(MoveWarning::Scenario));
@@ -78,7 +78,7 @@ pub fn apply(
     Ok((Snapshot { fight, seed, state, chance }, MoveReport { notice, events, warnings }))
 }
 
-/// Recompiles the fight if the move changes its scenario or needs a new word.
+/// Recompiles the fight if the move changes its scenario or needs a new symbol.
 fn recompile_for(
     new_move: &Move,
     old: &Arc<PreparedFight>,
@@ -88,12 +88,12 @@ fn recompile_for(
             let mut revision = Revision::new(old);
             import_definitions(&mut revision.scenario, &newcomers.definitions);
             revision.scenario.combatants.extend_from_slice(&newcomers.combatants);
-            return revision.compile().map(|(fight, renewals)| (fight.into(), renewals));
+            return revision.compile().map(|(fight, overrides)| (fight.into(), overrides));
         }
         Move::Set(setting) => {
             let mut revision = Revision::new(old);
             revision.set(setting, FightScope::ThisFight)?;
-            return revision.compile().map(|(fight, renewals)| (fight.into(), renewals));
+            return revision.compile().map(|(fight, overrides)| (fight.into(), overrides));
         }
         Move::Tag { name, definitions, needs_concentration, .. } => {
             with_tag(old, name, definitions.as_deref(), *needs_concentration)?
@@ -125,16 +125,14 @@ fn with_tag(
         if let Some(definitions) = definitions {
             import_definitions(scenario, definitions);
         }
-        match scenario.conditions.iter_mut().find(|entry| is_same_name(entry.0, name)) {
+        match scenario.conditions.iter_mut().find(|(own, _)| is_same_name(own, name)) {
             Some((_, condition)) => condition.by_hand = Some(true),
             None => scenario.rules.concentration = Some(FlagOr::Flag(true)),
         }
         fight = revision.compile()?.0.into();
     }
-    Ok(PreparedFight::with_words(
-        fight,
-        Symbols { labels: vec![name.into()], ..Symbols::default() },
-    )?)
+    let words = Symbols { labels: vec![name.into()], ..Symbols::default() };
+    Ok(PreparedFight::with_words(fight, words)?)
 }
 
 fn apply_to_battle(
@@ -208,14 +206,13 @@ fn apply_to_battle(
             let mut labels = battle.compiled.symbols.labels.iter();
             let index = labels.position(|label| is_same_name(label, name));
             let label = LabelId::from_index(index.unwrap_or_default());
-            let apply = if needs_concentration {
-                PlayBattle::concentrate
-            } else {
-                PlayBattle::apply_condition
-            };
             for &id in targets {
-                apply(battle, id, label, ends)
-                    .map_err(|error| CommandError::Rejected(id, error))?;
+                let result = if needs_concentration {
+                    battle.concentrate(id, label, ends)
+                } else {
+                    battle.apply_condition(id, label, ends)
+                };
+                result.map_err(|error| CommandError::Rejected(id, error))?;
             }
             let is_condition =
                 battle.compiled.conditions.iter().any(|rule| rule.name == Some(label));

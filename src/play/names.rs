@@ -13,12 +13,13 @@ use crate::terms::{ActionId, CombatantId, DamageType, LabelId, word};
 
 /// The combatants in turn order, without those who have left or not yet arrived.
 pub fn present_in_order(state: &State) -> impl Iterator<Item = &Combatant> + Clone {
-    state
-        .order()
-        .list()
-        .iter()
-        .map(|id| state.combatant(*id))
-        .filter(|combatant| !combatant.is_absent())
+    let listed = state.order().list().iter().map(|id| state.combatant(*id));
+    listed.filter(|combatant| !combatant.is_absent())
+}
+
+/// The ids of the combatants who are present, lowest first.
+pub fn present_ids(state: &State) -> impl Iterator<Item = CombatantId> {
+    state.ids().filter(|id| !state.combatant(*id).is_absent())
 }
 
 /// "Goblin 1, Ogre", quoted where a command needs it.
@@ -161,7 +162,7 @@ impl Snapshot {
         tokens: &[Token],
         wildcard: Wildcard,
     ) -> CommandResult<Vec<CombatantId>> {
-        let present = self.state.ids().filter(|id| !self.state.combatant(*id).is_absent());
+        let present = present_ids(&self.state);
         let candidates: Vec<_> = present.map(|id| (id, self.fight.compiled.name(id))).collect();
         let (scenario, mut ids) = (&self.fight.scenario, Vec::new());
         for name in tokens.split(|word| word.is(",")) {
@@ -219,12 +220,9 @@ impl Snapshot {
         tokens: &[Token],
     ) -> CommandResult<Vec<(CombatantId, ActionId)>> {
         let all = owners.iter().flat_map(|&owner| {
-            let profile = self.fight.compiled.template(owner);
-            profile
-                .action_lists
-                .triggered
-                .iter()
-                .map(move |id| (owner, &profile.actions[id.index()]))
+            let template = self.fight.compiled.template(owner);
+            let triggered = template.action_lists.triggered.iter();
+            triggered.map(move |id| (owner, &template.actions[id.index()]))
         });
         let names: indexmap::IndexSet<_> = all.clone().map(|owned| owned.1.name.as_str()).collect();
         let names = Vec::from_iter(names);

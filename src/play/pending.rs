@@ -11,14 +11,14 @@ use crate::record::Snapshot;
 
 pub struct Pending {
     /// The rolls that have been called for and not yet resolved.
-    due: Vec<PendingRoll>,
+    pub due: Vec<PendingRoll>,
     amendable: Option<AmendableMove>,
 }
 
 /// The last move, kept so that it can be replayed with a reaction inserted.
 struct AmendableMove {
     original: Move,
-    /// The moment before the move, but after the dice in its command were rolled.
+    /// The snapshot before the move, but after the dice in its command were rolled.
     before: Snapshot,
     approvals: Vec<Approval>,
 }
@@ -41,11 +41,11 @@ impl Move {
             (Self::Concentration(ids, _), PendingRoll::Concentration { holder, .. }) => {
                 ids.contains(holder)
             }
-            (Self::Respond(actor, action), PendingRoll::Trigger(answer)) => {
-                (answer.actor, answer.action) == (*actor, *action)
+            (Self::Respond(actor, action), PendingRoll::Trigger(activation)) => {
+                (activation.actor, activation.action) == (*actor, *action)
             }
-            (Self::RollAction { actions, .. }, PendingRoll::Trigger(answer)) => {
-                actions.contains(&(answer.actor, answer.action))
+            (Self::RollAction { actions, .. }, PendingRoll::Trigger(activation)) => {
+                actions.contains(&(activation.actor, activation.action))
             }
             _ => false,
         }
@@ -60,10 +60,6 @@ impl Pending {
             _ => None,
         });
         Self { due: due.collect(), amendable: None }
-    }
-
-    pub fn due(&self) -> &[PendingRoll] {
-        &self.due
     }
 
     /// Applies a move, and updates what is open. On an error nothing changes.

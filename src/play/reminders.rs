@@ -14,29 +14,21 @@ use crate::terms::{ActionId, CombatantId, LabelId};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reminder {
+    /// A combatant who is down must roll a death save.
     DeathSave(CombatantId),
+    /// The actor is stunned, by this condition if it has a name.
     Stunned(CombatantId, Option<LabelId>),
-    Recharge {
-        actor: CombatantId,
-        action: ActionId,
-        needs: i32,
-    },
-    Save {
-        target: CombatantId,
-        effect: Effect,
-    },
+    /// A spent action recharges on a roll of at least `needs`.
+    Recharge { actor: CombatantId, action: ActionId, needs: i32 },
+    /// The target may roll a save to end the effect.
+    Save { target: CombatantId, effect: Effect },
     /// The effect expires at the end of this turn.
-    Expires {
-        target: CombatantId,
-        effect: Effect,
-    },
-    Regeneration {
-        target: CombatantId,
-        amount: i32,
-        is_stopped: bool,
-    },
+    Expires { target: CombatantId, effect: Effect },
+    /// The target regains health, unless its regeneration is stopped.
+    Regeneration { target: CombatantId, amount: i32, is_stopped: bool },
     /// The actions of one combatant that the end of this turn triggers, such as legendary actions.
     TriggeredActions(CombatantId, Vec<ActionId>),
+    /// Something about the actor that is not modelled.
     Note(String),
 }
 
@@ -74,12 +66,12 @@ impl Snapshot {
         let actor = self.state.combatant(open.actor);
         let stunned = Reminder::Stunned(actor.id, actor.effects.stunning_condition());
         let mut reminders = Vec::from_iter(actor.is_stunned().then_some(stunned));
-        let rehearsed = self.view().preview_reminders();
-        reminders.extend(rehearsed.iter().filter_map(|event| self.reminder_for(event)));
+        let events = self.view().preview_reminders();
+        reminders.extend(events.iter().filter_map(|event| self.reminder_for(event)));
         reminders.dedup_by(|a, b| a.is_same_expiry(b));
-        let answers = offered_activations(&rehearsed);
-        for own in answers.chunk_by(|a, b| a.actor == b.actor) {
-            let actions = own.iter().map(|answer| answer.action).collect();
+        let activations = offered_activations(&events);
+        for own in activations.chunk_by(|a, b| a.actor == b.actor) {
+            let actions = own.iter().map(|activation| activation.action).collect();
             reminders.push(Reminder::TriggeredActions(own[0].actor, actions));
         }
         let notes = self.fight.definition(open.actor).notes();

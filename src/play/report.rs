@@ -49,12 +49,10 @@ impl Notice {
 #[derive(Clone, Debug, PartialEq, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum MoveWarning {
+    /// The move gave the scenario a warning that it did not have before.
     Scenario(Warning),
     /// `set` was given `=+2`, which sets the value to 2 and does not add 2.
-    Plus {
-        path: String,
-        number: i32,
-    },
+    Plus { path: String, number: i32 },
     /// This many turns passed, and none was the person's.
     NoTurn(u32),
     /// The history is full, so its oldest moves were dropped.
@@ -71,11 +69,7 @@ pub enum MoveWarning {
     /// against.
     Uncounted(CombatantId, Effect),
     /// These targets do not meet the action's `needs`.
-    Unsuited {
-        actor: CombatantId,
-        action: ActionId,
-        targets: Vec<CombatantId>,
-    },
+    Unsuited { actor: CombatantId, action: ActionId, targets: Vec<CombatantId> },
     /// A reaction that runs before its trigger found no move to change.
     Unchanged(CombatantId, ActionId),
 }

@@ -15,7 +15,7 @@ pub fn needs_no_target(action: &Action) -> bool {
 
 pub fn check_can_use(view: View, actor: CombatantId, action: &Action) -> CommandResult<()> {
     let is_passive = action.trigger.as_ref().is_some_and(|trigger| trigger.is_passive);
-    match action.cost.as_ref().and_then(|price| view.shortfall(actor, price)) {
+    match action.cost.as_ref().and_then(|cost| view.shortfall(actor, cost)) {
         _ if !view.state.combatant(actor).can_act() && !is_passive => {
             Err(CommandError::Unable(actor))
         }
@@ -68,9 +68,8 @@ pub fn roll_saves(
     has_stat: impl Fn(CombatantId) -> bool,
 ) -> CommandResult<Vec<MoveWarning>> {
     let mut stats = battle.compiled.symbols.stats.iter();
-    let stat = StatId::from_index(
-        stats.position(|name| is_same_name(name, &check.stat)).unwrap_or_default(),
-    );
+    let index = stats.position(|name| is_same_name(name, &check.stat));
+    let stat = StatId::from_index(index.unwrap_or_default());
     let difficulty = Difficulty { stat, dc: check.dc, tags: check.tags.unwrap_or_default() };
     let mut warnings = Vec::new();
     for &id in &check.targets {

@@ -2,6 +2,7 @@
 
 use super::command::{CommandResult, import_definitions};
 use super::control::{Control, PlayBattle, play_until_choice};
+use super::names::present_ids;
 use super::report::{MoveReport, MoveWarning, Notice};
 use crate::battle::Battle;
 use crate::event::{Event, EventLog};
@@ -15,9 +16,8 @@ use crate::terms::Rest;
 /// Gives a rest to everyone who would go on to the next fight.
 pub fn rest(fight: &PreparedFight, battle: &mut PlayBattle, rest: Rest) -> Vec<MoveWarning> {
     let state = &battle.state;
-    let present = state.ids().filter(|id| !state.combatant(*id).is_absent());
     let (resting, mut defeated): (Vec<_>, Vec<_>) =
-        present.partition(|id| fight.joins_next_fight(state, *id));
+        present_ids(state).partition(|id| fight.joins_next_fight(state, *id));
     defeated.retain(|id| state.combatant(*id).is_down());
     battle.rest_here(&resting, rest);
     let is_idle = rest == Rest::Short && matches!(battle.subscriber.events[..], [Event::Rest(_)]);
@@ -37,11 +37,8 @@ pub fn start_next_fight(
     let fight = Encounter { combatants: combatants.into(), ..Encounter::default() };
     let mut revision = Revision::new(old);
     import_definitions(&mut revision.scenario, definitions);
-    revision.scenario.insert_next_fights(
-        Vec::from_iter((!is_planned).then_some(fight)),
-        old,
-        state,
-    );
+    let new_fights = if is_planned { Vec::new() } else { vec![fight] };
+    revision.scenario.insert_next_fights(new_fights, old, state);
     let mut now = last.with_fight(revision.compile()?.0, &[]);
     let left: Vec<_> = state.ids().filter(|id| !old.joins_next_fight(state, *id)).collect();
     // Defeated members of a surviving group keep their ids, so hide them.

@@ -16,11 +16,13 @@ use crate::testing::scenarios::{ORDERS, any_fight};
 use crate::testing::{roster, sketch};
 
 fn refereed_game(rows: &[&str]) -> Game {
-    Game::start(
-        PreparedFight::compile_refereed(sketch("", rows)).unwrap().into(),
-        Seed(1),
-        Control::All,
-    )
+    let fight = PreparedFight::compile_refereed(sketch("", rows)).unwrap();
+    Game::start(fight.into(), Seed(1), Control::All)
+}
+
+/// A game in which a person plays the team "x".
+fn player_game(rows: &[&str], seed: u64) -> Game {
+    Game::start(roster("", rows).into(), Seed(seed), Control::Team("x".into()))
 }
 
 fn abc() -> Game {
@@ -32,6 +34,11 @@ impl Game {
     fn after(&mut self, lines: &str) -> &mut Self {
         lines.split(';').for_each(|line| assert_eq!(self.execute(line).err(), None, "{line}"));
         self
+    }
+
+    #[track_caller]
+    fn assert_refuses(&mut self, line: &str, error: impl Into<CommandError>) {
+        assert_eq!(self.execute(line).err(), Some(error.into()), "{line}");
     }
 
     fn actor(&self) -> &str {
@@ -59,7 +66,7 @@ impl Game {
 }
 
 #[test]
-fn a_death_or_a_removal_moves_nobodys_turn() {
+fn a_death_or_a_removal_does_not_shift_other_turns() {
     assert_eq!(abc().after("next; damage A 100").next_actors(3), "CBC");
     let mut game = abc();
     assert_eq!(game.after("next; next; remove C; next").actor(), "A");
@@ -67,7 +74,7 @@ fn a_death_or_a_removal_moves_nobodys_turn() {
 }
 
 #[test]
-fn an_edit_or_a_newcomer_in_mid_turn_starts_nothing_again() {
+fn an_edit_or_a_newcomer_does_not_restart_the_turn() {
     let mut game = refereed_game(&["A x effect = { kind = 'poison', amount = 5 }", "B y"]);
     game.after("init A 1; add C init 99; haste B 50; move C after A");
     assert_eq!((game.actor(), game.now().state.turn, game.combatant(0).health), ("A", 1, 95));
@@ -79,23 +86,21 @@ fn a_delayed_turn_comes_later_and_ticks_once() {
     let mut game = refereed_game(&["A x effect = { kind = 'poison', amount = 5 }", "B y", "C y"]);
     assert_eq!(game.after("delay after C").actor(), "B");
     assert_eq!((game.next_actors(2).as_str(), game.combatant(0).health), ("CA", 95));
-    assert_eq!(game.execute("delay").err(), Some(CommandError::NobodyToWaitFor));
+    game.assert_refuses("delay", CommandError::NobodyToWaitFor);
     assert_eq!(game.next_actors(3), "BCA");
 }
 
 #[test]
-fn no_two_share_a_name_even_after_one_has_left() {
+fn names_stay_unique_even_after_a_removal() {
     let mut game = refereed_game(&["Kobold y count = 2, health = 5"]);
     game.after("remove Kobold 2; add kobold; add 2 Kobold hp=9; add Lair init=20; add Lair");
-    assert_eq!(
-        game.now().fight.compiled.names,
-        ["Kobold 1", "Kobold 2", "Kobold 3", "Kobold 4", "Kobold 5", "Lair", "Lair 2"]
-    );
+    let names = ["Kobold 1", "Kobold 2", "Kobold 3", "Kobold 4", "Kobold 5", "Lair", "Lair 2"];
+    assert_eq!(game.now().fight.compiled.names, names);
     assert_eq!([game.combatant(2).health, game.combatant(4).health], [5, 9]);
 }
 
 #[test]
-fn a_tag_ends_on_the_named_turn_even_if_that_one_has_left() {
+fn a_tag_ends_on_the_named_turn_even_if_its_owner_has_left() {
     let mut game = abc();
     game.after("tag B Marked until end of C; tag A, B Prone 1; remove C");
     assert_eq!(game.after("next").combatant(1).effects.iter().count(), 2);
@@ -106,19 +111,16 @@ fn a_tag_ends_on_the_named_turn_even_if_that_one_has_left() {
 }
 
 #[test]
-fn a_surname_is_no_condition_but_finds_a_suggestion() {
+fn a_surname_is_not_a_condition_and_gives_a_suggestion() {
     let mut game = abc();
     game.after("add Mira Vane hp=9");
-    assert_eq!(game.execute("tag A, Mira Vane").err(), Some(CommandError::Usage(Verb::Tag)));
+    game.assert_refuses("tag A, Mira Vane", CommandError::Usage(Verb::Tag));
     let near = Some("Mira Vane".into());
-    assert_eq!(
-        game.execute("damage vane 3").err(),
-        Some(CommandError::UnknownName { word: "vane".into(), near })
-    );
+    game.assert_refuses("damage vane 3", CommandError::UnknownName { word: "vane".into(), near });
 }
 
 #[test]
-fn a_referee_is_reminded_and_nothing_rolls_for_itself() {
+fn a_referee_is_reminded_and_nothing_is_rolled_automatically() {
     let mut game = refereed_game(&[
         "A x health = '2d6', actions = [{ name = 'Breath', damage = 'd6', recharge = 5 }]",
         "B party health = 9",
@@ -132,14 +134,12 @@ fn a_referee_is_reminded_and_nothing_rolls_for_itself() {
     assert_eq!(game.after("recharge breath").now().reminders(), []);
     assert_eq!(game.combatant(1).life, Life::Down { successes: 0, failures: 2 });
     assert_eq!(game.after("heal B 3").combatant(1).health, 3);
-    assert_eq!(
-        (game.combatant(0).health, &game.now().chance, game.now().state.outcome),
-        (7, &dice, None)
-    );
+    assert_eq!(game.combatant(0).health, 7);
+    assert_eq!((&game.now().chance, game.now().state.outcome), (&dice, None));
 }
 
 #[test]
-fn names_are_found_by_their_beginnings() {
+fn names_match_by_prefix() {
     let mut game = refereed_game(&["Goblin y count = 2", "Gob x", "D'Arcy x"]);
     game.after("damage g2, d'a 1; damage \"Goblin 1\" 2; damage gob 4; damage Goblin* 2*4 fire");
     assert_eq!([0, 1, 2, 3].map(|at| 100 - game.combatant(at).health), [10, 9, 4, 1]);
@@ -149,14 +149,8 @@ fn names_are_found_by_their_beginnings() {
 
 #[test]
 fn undo_brings_back_the_effect_and_the_dice() {
-    let fight = roster(
-        "",
-        &[
-            "A x damage = 'd100', effect = { kind = 'haste', amount = 1, turns = 1 }",
-            "B y health = 999",
-        ],
-    );
-    let mut game = Game::start(fight.into(), Seed(3), Control::Team("x".into()));
+    let hasted = "A x damage = 'd100', effect = { kind = 'haste', amount = 1, turns = 1 }";
+    let mut game = player_game(&[hasted, "B y health = 999"], 3);
     let struck = game.after("act attack").bytes();
     assert_eq!(game.combatant(0).effects.iter().count(), 0);
     assert_eq!(game.after("undo").combatant(0).effects.iter().count(), 1);
@@ -166,23 +160,11 @@ fn undo_brings_back_the_effect_and_the_dice() {
 #[test]
 fn a_person_may_take_any_available_action_on_any_legal_target() {
     let actions = "damage = 1, actions = [{ name = 'Free', free = true, heal = 1, when = false }, { name = 'Late', free = 'after', damage = 1 }, { name = 'Once', damage = 5, uses = 1, when = 'target.health < 0' }]";
-    let mut game = Game::start(
-        roster("", &[&format!("A x {actions}"), "B y", "C y"]).into(),
-        Seed(1),
-        Control::Team("x".into()),
-    );
-    let illegal = |game: &mut Game, line| {
-        game.execute(line).err().map(|failure| {
-            if let CommandError::Illegal(error) = failure { error } else { panic!() }
-        })
-    };
-    assert_eq!(
-        illegal(&mut game, "act once on A"),
-        Some(IllegalChoice::Target(CombatantId::from_index(0)))
-    );
-    assert_eq!(illegal(&mut game, "act once on B, C"), Some(IllegalChoice::TooManyTargets(1)));
-    assert_eq!(illegal(game.after("act free"), "act free"), Some(IllegalChoice::OutOfTurn));
-    assert_eq!(illegal(game.after("act once"), "act once"), Some(IllegalChoice::Unavailable));
+    let mut game = player_game(&[&format!("A x {actions}"), "B y", "C y"], 1);
+    game.assert_refuses("act once on A", IllegalChoice::Target(CombatantId::from_index(0)));
+    game.assert_refuses("act once on B, C", IllegalChoice::TooManyTargets(1));
+    game.after("act free").assert_refuses("act free", IllegalChoice::OutOfTurn);
+    game.after("act once").assert_refuses("act once", IllegalChoice::Unavailable);
     assert_eq!(game.after("act attack on C; act late on C").now().state.turn, 7);
     assert_eq!([game.combatant(1).health, game.combatant(2).health], [95, 98]);
 }
@@ -252,20 +234,20 @@ proptest! {
             false => (fight, Control::Team("t0".into())),
         };
         let mut game = Game::start(fight.into(), Seed(9), control);
-        // Every moment so far, and how many of them have not been undone.
-        let (mut moments, mut standing) = (vec![game.bytes()], 1);
+        // Every snapshot so far, and how many of them have not been undone.
+        let (mut snapshots, mut done) = (vec![game.bytes()], 1);
         for line in &lines {
             let before = game.now().clone();
             match game.execute(line) {
                 Err(_) => prop_assert_eq!((&game.now().state, &game.now().chance), (&before.state, &before.chance)),
-                Ok(_) if line == "undo" => standing -= 1,
-                Ok(_) if line == "redo" => standing += 1,
+                Ok(_) if line == "undo" => done -= 1,
+                Ok(_) if line == "redo" => done += 1,
                 Ok(_) => {
-                    moments.splice(standing.., [game.bytes()]);
-                    standing += 1;
+                    snapshots.splice(done.., [game.bytes()]);
+                    done += 1;
                 }
             }
-            prop_assert_eq!(&game.bytes(), &moments[standing - 1]);
+            prop_assert_eq!(&game.bytes(), &snapshots[done - 1]);
             let state = &game.now().state;
             prop_assert!(state.order().list().iter().map(|id| state.combatant(*id).initiative()).is_sorted_by(|a, b| a >= b));
             prop_assert!(state.ids().all(|id| state.order().list().contains(&id)) && state.order().list().len() == state.combatants().len());
@@ -274,9 +256,9 @@ proptest! {
         let mut resumed = game.resumed();
         prop_assert_eq!(resumed.bytes(), game.bytes());
         while resumed.execute("redo").is_ok() {}
-        for moment in moments.iter().rev() {
-            prop_assert_eq!(&resumed.bytes(), moment);
-            prop_assert_eq!(resumed.execute("undo").is_ok(), !std::ptr::eq(moment, &moments[0]));
+        for snapshot in snapshots.iter().rev() {
+            prop_assert_eq!(&resumed.bytes(), snapshot);
+            prop_assert_eq!(resumed.execute("undo").is_ok(), !std::ptr::eq(snapshot, &snapshots[0]));
         }
     }
 }
@@ -297,12 +279,11 @@ fn any_edit() -> impl Strategy<Value = (String, Vec<(String, i64)>)> {
         ("add Newcomer hp=2d4+sum(t1.luck) team=t0", &[]),
         ("add 2 F1", &[]),
     ];
-    (select(forms), select(&["F0", "F1", "F2", "F0 1", "F1 2"][..])).prop_map(
-        |((line, named), who)| {
-            let named = named.iter().map(|(place, value)| (format!("/{who}/{place}"), *value));
-            (line.replace('#', who), named.collect())
-        },
-    )
+    let names = &["F0", "F1", "F2", "F0 1", "F1 2"][..];
+    (select(forms), select(names)).prop_map(|((line, named), who)| {
+        let named = named.iter().map(|(path, value)| (format!("/{who}/{path}"), *value));
+        (line.replace('#', who), named.collect())
+    })
 }
 
 /// The record of each combatant, keyed by name.
@@ -337,15 +318,15 @@ proptest! {
         prop_assume!(!before.to_string().contains("\"subject\":\"max_health\"") || !line.contains("health"));
         // Setting a group changes all its members, and the end of a battle kills those who are
         // down.
-        let is_group = named.iter().any(|(place, _)| before.get(place.split('/').nth(1).unwrap()).is_none());
+        let is_group = named.iter().any(|(path, _)| before.get(path.split('/').nth(1).unwrap()).is_none());
         if game.execute(&line).is_err() || is_group || game.now().state.outcome.is_some() {
             return Ok(());
         }
         let (mut expected, mut after) = (before.clone(), combatant_records(&game));
         after.as_object_mut().unwrap().retain(|name, _| before.get(name).is_some() && name != who);
         expected.as_object_mut().unwrap().shift_remove(who);
-        for (place, value) in named.iter().filter(|_| who.is_empty()) {
-            let keys: Vec<_> = place.split('/').skip(1).collect();
+        for (path, value) in named.iter().filter(|_| who.is_empty()) {
+            let keys: Vec<_> = path.split('/').skip(1).collect();
             *keys.iter().fold(&mut expected, |inner, key| &mut inner[*key]) = (*value).into();
             if keys[1] == "health" && before[keys[0]]["health"] == 0 {
                 expected[keys[0]]["down"] = serde_json::Value::Null;
@@ -359,25 +340,21 @@ proptest! {
 }
 
 #[test]
-fn a_shift_moves_the_present_value_and_keeps_the_wound() {
+fn a_relative_set_changes_the_current_value_and_keeps_the_damage() {
     let mut game =
         refereed_game(&["A x health = '2d6+13', stats = { mp = 5 }, damage = 'd6'", "B y"]);
     game.after("damage A 5; set A.health+=10; set A.mp*=1.5; set A.armor-=2; set A.damage+=1");
     let (combatant, def) = (game.combatant(0), &game.now().fight.scenario.combatants[0]);
     assert_eq!((combatant.health, combatant.max_health, game.now().state.stats[0]), (25, 30, 7));
-    assert_eq!(
-        (def.armor.clone(), def.health.clone()),
-        (Some((&8).into()), Some((&"2d6+13+10").into()))
-    );
+    assert_eq!(def.armor, Some((&8).into()));
+    assert_eq!(def.health, Some((&"2d6+13+10").into()));
     assert!(matches!(game.execute("set A.to_hit+=1"), Err(CommandError::Scenario(_))));
-    assert!(matches!(
-        game.after("set A.health=+2").last_move().warnings[..],
-        [MoveWarning::Plus { number: 2, .. }]
-    ));
+    let warnings = &game.after("set A.health=+2").last_move().warnings;
+    assert!(matches!(warnings[..], [MoveWarning::Plus { number: 2, .. }]));
 }
 
 #[test]
-fn health_gets_the_downed_up_but_the_dead_only_by_name() {
+fn setting_health_revives_the_downed_but_the_dead_only_by_name() {
     let mut game = refereed_game(&["A party", "Rat y count = 2"]);
     game.after("down A; kill Rat 1; set party.health=9; set Rat.health=5");
     assert_eq!([0, 1, 2].map(|at| game.combatant(at).health), [9, 0, 5]);
@@ -385,7 +362,7 @@ fn health_gets_the_downed_up_but_the_dead_only_by_name() {
 }
 
 #[test]
-fn a_group_keeps_its_name_after_one_of_it_was_set() {
+fn a_group_keeps_its_name_after_a_member_was_edited() {
     let mut game = refereed_game(&["Rat y count = 2"]);
     game.after("set Rat 1.armor=5; set Rat.health=7");
     assert_eq!([0, 1].map(|at| game.combatant(at).health), [7, 7]);
@@ -395,8 +372,7 @@ fn a_group_keeps_its_name_after_one_of_it_was_set() {
 
 #[test]
 fn earlier_moves_are_replayed_whoever_is_controlled_now() {
-    let fight = roster("", &["B y damage = 'd6'", "A x damage = 'd6'"]);
-    let mut game = Game::start(fight.into(), Seed(1), Control::Team("x".into()));
+    let mut game = player_game(&["B y damage = 'd6'", "A x damage = 'd6'"], 1);
     let (first, opening) = (game.now().clone(), game.last_move().events.clone());
     let events = game.after("auto").last_move().events.clone();
     game.control = Control::All;
@@ -408,7 +384,7 @@ fn earlier_moves_are_replayed_whoever_is_controlled_now() {
 fn a_renamed_action_stays_spent() {
     let mut game = refereed_game(&["A x actions = [{ name = 'Nova', damage = 1, uses = 1 }]"]);
     game.after("act nova; set A.Nova.name=Blast");
-    assert_eq!(game.execute("act blast").err(), Some(IllegalChoice::Unavailable.into()));
+    game.assert_refuses("act blast", IllegalChoice::Unavailable);
 }
 
 #[test]
@@ -430,20 +406,19 @@ fn a_typo_in_a_word_that_may_be_new_is_refused_with_a_suggestion() {
         ("add Goblni", "Goblin"),
         ("tag Goblin Pronr", "Prone"),
     ] {
-        assert!(
-            matches!(game.execute(line), Err(CommandError::Mistyped { near, .. }) if near == meant)
-        );
+        let result = game.execute(line);
+        assert!(matches!(result, Err(CommandError::Mistyped { near, .. }) if near == meant));
     }
     game.after("damage Goblin 1 'fier'; damage Goblin 2 cold; damage Goblin 8 FIRE");
     assert_eq!(game.combatant(0).health, 93);
     game.after("add 'Goblni'; add Rob; add Goblim hp=3");
-    assert_eq!(game.execute("odds now").err(), Some(CommandError::Usage(Verb::Odds)));
+    game.assert_refuses("odds now", CommandError::Usage(Verb::Odds));
     let warnings = &game.after("add Ann team=raiders; add Cid team=raidres").last_move().warnings;
     assert!(matches!(warnings[..], [MoveWarning::Scenario(_)]));
 }
 
 #[test]
-fn a_wildcard_stands_for_those_that_the_command_is_for() {
+fn a_wildcard_matches_only_valid_targets_of_the_command() {
     let mut game = refereed_game(&["Thug y count = 3", "B x"]);
     game.after("kill Thug 1, Thug 2; damage Thug* 9; revive Thug* 5");
     assert_eq!([0, 1, 2].map(|at| game.combatant(at).health), [5, 5, 91]);
@@ -452,7 +427,7 @@ fn a_wildcard_stands_for_those_that_the_command_is_for() {
 }
 
 #[test]
-fn a_move_is_kept_as_what_it_changed() {
+fn a_move_is_stored_as_a_small_patch() {
     let mut game = refereed_game(&["Rat y count = 500", "B x"]);
     game.after("set Rat 1.armor=1; set Rat 2.armor=2; damage Rat 3 1");
     let sizes: Vec<_> = game.history().patches().map(|patch| patch.text().len()).collect();

@@ -9,14 +9,14 @@ use serde_json::{Map, Value as Json, json};
 use super::jsonl::merge_objects;
 use super::localizer::Localizer;
 use super::messages::tr;
-use super::sheet::{self, Sheet, comma_list, indent};
+use super::sheet::{self, Sheet};
 use super::standings::fight_heading;
-use super::text::{Style, escape};
+use super::text::{Style, comma_list, escape, indent};
 use crate::battle::compiled::{Action, Attribute, TargetScope, Walk};
 use crate::battle::{Battle, CompiledScenario, Pair, State, View};
 use crate::dice::{Dice, FixedDice};
 use crate::event::EventLog;
-use crate::scenario::model::{Amount, CombatantDef, look_up, to_json};
+use crate::scenario::model::{Amount, CombatantDef, Strike, look_up, to_json};
 use crate::scenario::{PreparedFight, split_number};
 use crate::terms::{CombatantId, Length, StatId, word};
 use crate::turn_order::Scheme;
@@ -26,12 +26,6 @@ use crate::turn_order::Scheme;
 const TRAIT_KEYS: &[&str] = &[
     "at_zero", "resist", "immune", "vulnerable", "finish_off", "at", "radius", "effect", "traits",
     "refill", "renews", "wounds", "arrives", "scenery",
-];
-/// The keys of a combatant definition that describe its basic attack.
-#[rustfmt::skip]
-const BASIC_ATTACK_KEYS: &[&str] = &[
-    "damage", "type", "to_hit", "hit_chance", "crit_chance", "crit_multiplier", "attacks",
-    "on_hit", "tags",
 ];
 
 pub struct ScenarioReport<'a> {
@@ -113,9 +107,8 @@ impl<'a> ScenarioReport<'a> {
                 "trigger": action.trigger.as_ref().map(|rule| rule.trigger),
             })
         });
-        let stats = self
-            .stats(id)
-            .map(|(name, _, stat)| (name.into(), sheet.view.attribute(id, stat).into()));
+        let value = |stat| Json::from(sheet.view.attribute(id, stat));
+        let stats = self.stats(id).map(|(name, _, stat)| (name.into(), value(stat)));
         json!({
             "name": fight.compiled.name(id),
             "team": fight.compiled.team(combatant.team).name,
@@ -216,21 +209,14 @@ impl<'a> ScenarioReport<'a> {
         lines
     }
 
-    /// "health 30", or "health 2d6 = 2..12" if the formula is not a plain number.
-    fn starting_value(
-        &self,
-        id: CombatantId,
-        name: &str,
-        formula: &str,
-        value: Attribute,
-    ) -> String {
+    /// A starting value: "30", or "2d6 = 2..12" if the formula is not a plain number.
+    fn format_range(&self, id: CombatantId, formula: &str, value: Attribute) -> String {
         let compiled = &self.localizer.fight.compiled;
         let [low, high] = [&self.lowest, &self.highest]
             .map(|state| View::new(compiled, state).attribute(id, value));
         let (min, max) = (low.min(high), low.max(high));
         let range = if min == max { min.to_string() } else { format!("{min}..{max}") };
-        let shown = if range == formula { range } else { format!("{} = {range}", escape(formula)) };
-        format!("{} {shown}", self.localizer.translate(name))
+        if range == formula { range } else { format!("{} = {range}", escape(formula)) }
     }
 
     /// Describes a combatant that has no `sheet` by the keys of its definition.
@@ -242,8 +228,9 @@ impl<'a> ScenarioReport<'a> {
             def.armor.as_ref().map(|amount| ("armor", amount, Attribute::Armor)),
         ];
         let values = basics.into_iter().flatten().chain(self.stats(id));
-        let values =
-            values.map(|(name, amount, value)| self.starting_value(id, name, &amount.0, value));
+        let values = values.map(|(name, amount, value)| {
+            format!("{} {}", localizer.translate(name), self.format_range(id, &amount.0, value))
+        });
         let mut lines = vec![comma_list(values)];
         let all_keys = to_json(def);
         let select = |keys: &[&str]| -> Json {
@@ -254,7 +241,8 @@ impl<'a> ScenarioReport<'a> {
         for (index, action) in sheet.own_actions() {
             let mut keys = if action.is_basic {
                 let defaults = json!({"damage": to_json(&localizer.fight.scenario.rules.damage)});
-                merge_objects(defaults, select(BASIC_ATTACK_KEYS))
+                let strike = merge_objects(defaults, to_json(&def.basic_strike()));
+                merge_objects(strike, select(&["tags"]))
             } else {
                 to_json(&def.actions[index])
             };
@@ -280,9 +268,11 @@ impl<'a> ScenarioReport<'a> {
     fn format_keys(&self, value: &Json) -> String {
         let on_timeline = self.localizer.fight.compiled.scheme == Scheme::Timeline;
         let is_default = |key: &str, value: &Json| match key {
-            "attacks" | "scale" => *value == 1,
+            _ if let Some(default) = Strike::key(key).and_then(|key| key.default) => {
+                *value == default
+            }
+            "scale" => *value == 1,
             "chance" => *value == 100,
-            "crit_multiplier" => *value == 2,
             "cost" => !on_timeline,
             "priority" => *value == 0,
             "ties" => value == "order",

@@ -38,7 +38,7 @@ impl Console {
         self.sort_player.iter_mut().for_each(|sort_player| sort_player.reads_keys = false);
     }
 
-    /// A journal that records as much detail as this console shows.
+    /// An event log that records as much detail as this console shows.
     pub fn journal(&self) -> EventLog {
         EventLog::new(if self.sort_player.is_some() { Detail::SortSteps } else { Detail::Lists })
     }

@@ -5,9 +5,8 @@ use serde::Serialize;
 use super::localizer::Localizer;
 use super::messages::{Messages, tr};
 use super::report::terminal::table;
-use super::report::{Cell, row};
-use super::sheet::{self, Sheet, comma_list, indent};
-use super::text::{Style, escape, max_width, pad, truncate};
+use super::sheet::{self, Sheet};
+use super::text::{Style, column_widths, comma_list, escape, indent, pad, truncate};
 use crate::battle::{Battle, View};
 use crate::dice::{Dice, FixedDice};
 use crate::event::EventLog;
@@ -51,16 +50,18 @@ impl<'a> CreatureSummary<'a> {
     }
 }
 
+fn header(messages: &Messages, columns: &[&str]) -> Vec<String> {
+    columns.iter().map(|id| tr!(messages, &format!("column-{id}"))).collect()
+}
+
 pub fn bestiary_table<'a>(
     messages: &Messages,
     bestiaries: impl Iterator<Item = &'a BestiarySummary>,
     columns: usize,
 ) -> Vec<String> {
-    let header = ["bestiary", "creatures", "noted"]
-        .map(|id| Cell::from(tr!(messages, &format!("column-{id}"))));
-    let mut rows = vec![header.into()];
+    let mut rows = vec![header(messages, &["bestiary", "creatures", "noted"])];
     for BestiarySummary { name, creatures, noted } in bestiaries {
-        rows.push(row![escape(name), creatures.to_string(), noted.to_string()]);
+        rows.push(vec![escape(name), creatures.to_string(), noted.to_string()]);
     }
     table(&rows, columns)
 }
@@ -88,22 +89,18 @@ pub fn creature_table(messages: &Messages, found: &[&CombatantDef], columns: usi
     if found.is_empty() {
         return vec![tr!(messages, "found-none")];
     }
-    let header = ["creature", "challenge", "kind", "bestiary", "left-out"]
-        .map(|id| tr!(messages, &format!("column-{id}")));
-    let cells = |def: &&CombatantDef| {
+    let mut rows =
+        vec![header(messages, &["creature", "challenge", "kind", "bestiary", "left-out"])];
+    for def in found {
         let CreatureSummary { name, challenge, kind, source, left_out } = CreatureSummary::new(def);
-        [Some(name), challenge, kind, source, Some(&left_out.join("; "))]
-            .map(|cell| escape(cell.unwrap_or("–")))
-    };
-    let rows: Vec<_> = [header].into_iter().chain(found.iter().map(cells)).collect();
-    let widths: [_; 5] =
-        std::array::from_fn(|index| max_width(rows.iter().map(|row| &row[index])).min(columns / 3));
-    let line = |(index, row): (usize, &[String; 5])| {
-        let padded = row
-            .iter()
-            .zip(widths)
-            .take(4)
-            .map(|(cell, width)| pad(&truncate(cell, width), width + 2));
+        let cells = [Some(name), challenge, kind, source, Some(&left_out.join("; "))];
+        rows.push(cells.map(|cell| escape(cell.unwrap_or("–"))).into());
+    }
+    let widths = column_widths(&rows);
+    let line = |(index, row): (usize, &Vec<String>)| {
+        let widths = widths.iter().map(|width| (columns / 3).min(*width));
+        let padded =
+            row[..4].iter().zip(widths).map(|(cell, width)| pad(&truncate(cell, width), width + 2));
         let line = truncate((padded.collect::<String>() + &row[4]).trim_end(), columns);
         if index == 0 { Style::Dim.paint(line) } else { line }
     };
@@ -134,10 +131,8 @@ pub fn paragraphs(def: &CombatantDef) -> impl Iterator<Item = String> {
 pub fn stat_block(localizer: Localizer) -> Vec<String> {
     let compiled = &localizer.fight.compiled;
     let def = &localizer.fight.scenario.combatants[0];
-    let about = comma_list(
-        kind_and_challenge(localizer, def).into_iter().chain(sheet::source(localizer, def)),
-    );
-    let mut lines = vec![Style::Bold.paint(localizer.translate(&def.name)), about];
+    let about = kind_and_challenge(localizer, def).into_iter().chain(sheet::source(localizer, def));
+    let mut lines = vec![Style::Bold.paint(localizer.translate(&def.name)), comma_list(about)];
     lines.extend(paragraphs(def));
     let state = Battle::start(compiled, FixedDice(Dice::average), EventLog::off()).state;
     lines.extend([String::new(), Style::Bold.paint(tr!(localizer, "creature-modelled"))]);

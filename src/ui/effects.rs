@@ -67,17 +67,15 @@ pub fn format_amount(amount: i32, is_share: bool) -> String {
 /// What the effect does, as in "+15 initiative", or `None` if its name says it all. A kind may have
 /// its own `does-` message for this.
 pub fn describe(localizer: Localizer, effect: &Effect) -> Option<String> {
-    let EffectPart { kind, amount, dice, is_percent, .. } = effect.part;
+    let EffectPart { kind, amount, dice, is_percent, applies_to, .. } = effect.part;
     let amount_text = format_amount(amount, is_percent);
-    let (own, what) =
-        (format!("does-{}", word(kind)), format_subject(localizer, effect.part.applies_to));
+    let (own, what) = (format!("does-{}", word(kind)), format_subject(localizer, applies_to));
     if localizer.has(&own) {
         let dice = dice.map(|dice| dice.to_string());
         let number = (amount != 0 || dice.is_none())
             .then(|| format!("{}{amount_text}", if amount < 0 { "" } else { "+" }));
         let bonus = dice.unwrap_or_default() + &number.unwrap_or_default();
-        let against =
-            if effect.part.applies_to == AppliesTo::AttacksAgainst { "yes" } else { "no" };
+        let against = if applies_to == AppliesTo::AttacksAgainst { "yes" } else { "no" };
         let amount = amount.to_string();
         let text =
             tr!(localizer, &own, amount = amount, bonus = bonus, what = what, against = against);
@@ -85,7 +83,7 @@ pub fn describe(localizer: Localizer, effect: &Effect) -> Option<String> {
     }
     let what = if is_percent { format!("{what} {amount_text}") } else { what };
     let has_subject =
-        effect.part.applies_to != AppliesTo::Everything || kind.allowed_keys().contains(&Key::Type);
+        applies_to != AppliesTo::Everything || kind.allowed_keys().contains(&Key::Type);
     let kind = name(localizer, kind, None).to_lowercase();
     match (effect.name.is_some(), has_subject) {
         (true, true) => Some(format!("{kind}: {what}")),
@@ -139,11 +137,11 @@ pub fn badge(localizer: Localizer, effect: &Effect) -> Option<String> {
     if effect.survives_defeat() && effect.name.is_none() || effect.flags.is_trait {
         return None;
     }
-    let (kind, influence) = (effect.part.kind, effect.part.modifiers());
+    let (kind, modifiers) = (effect.part.kind, effect.part.modifiers());
     let mut badge = match name(localizer, kind, effect.name) {
         _ if kind.is_bonus() && effect.name.is_none() => describe(localizer, effect)?,
-        name if influence.shield > 0 && !effect.flags.is_condition => {
-            format!("{name} +{}", influence.shield)
+        name if modifiers.shield > 0 && !effect.flags.is_condition => {
+            format!("{name} +{}", modifiers.shield)
         }
         name => name,
     };

@@ -6,9 +6,9 @@ use super::creatures::{kind_and_challenge, paragraphs};
 use super::effects;
 use super::localizer::Localizer;
 use super::messages::tr;
-use super::sheet::{Sheet, class_and_level, comma_list};
+use super::sheet::{Sheet, class_and_level};
 use super::standings::{health_text, life_badge};
-use super::text::Style;
+use super::text::{Style, comma_list};
 use crate::battle::View;
 use crate::battle::compiled::{Attribute, Resource, ResourceKind};
 use crate::effects::{Effect, EffectType};
@@ -22,9 +22,9 @@ pub fn resources<'a>(
     id: CombatantId,
 ) -> impl Iterator<Item = (&'a Resource, [i32; 2])> {
     let amounts = move |value| [view.attribute(id, value), view.rested_value(id, value)];
-    let supplies = view.compiled.template(id).resources.iter();
-    let usable = supplies.filter(|supply| supply.kind != ResourceKind::Count);
-    usable.map(move |supply| (supply, amounts(supply.value))).filter(|(_, [_, max])| *max > 0)
+    let resources = view.compiled.template(id).resources.iter();
+    let usable = resources.filter(|resource| resource.kind != ResourceKind::Count);
+    usable.map(move |resource| (resource, amounts(resource.value))).filter(|(_, [_, max])| *max > 0)
 }
 
 /// The self-refilling resources that pay for triggered actions, such as "legendary 2/3". A resource
@@ -33,17 +33,19 @@ pub fn trigger_resources(localizer: Localizer, view: View, id: CombatantId) -> V
     if !view.state.combatant(id).is_standing() {
         return Vec::new();
     }
-    let pays_for_triggers = |supply: &Resource| {
+    let pays_for_triggers = |resource: &Resource| {
         let actions = view.compiled.template(id).actions.iter();
         let costs =
             actions.filter(|action| action.trigger.is_some()).flat_map(|action| &action.cost);
         let mut spent = costs.flat_map(|cost| &cost.spend);
-        supply.kind == ResourceKind::Refilled
-            && spent.any(|(stat, _)| Attribute::Stat(*stat) == supply.value)
+        resource.kind == ResourceKind::Refilled
+            && spent.any(|(stat, _)| Attribute::Stat(*stat) == resource.value)
     };
     resources(view, id)
-        .filter(|(supply, [left, max])| pays_for_triggers(supply) && (*max > 1 || left < max))
-        .map(|(supply, [left, max])| format!("{} {left}/{max}", localizer.translate(&supply.name)))
+        .filter(|(resource, [left, max])| pays_for_triggers(resource) && (*max > 1 || left < max))
+        .map(|(resource, [left, max])| {
+            format!("{} {left}/{max}", localizer.translate(&resource.name))
+        })
         .collect()
 }
 
@@ -72,9 +74,8 @@ pub fn explain_condition(
 fn conditions(localizer: Localizer, view: View, id: CombatantId) -> Vec<String> {
     let mut by_label = IndexMap::<_, Vec<_>>::new();
     for effect in view.state.combatant(id).effects.iter().filter(|effect| !effect.flags.is_trait) {
-        let label = effects::badge(localizer, &effect);
-        let label =
-            label.unwrap_or_else(|| effects::name(localizer, effect.part.kind, effect.name));
+        let badge = effects::badge(localizer, &effect);
+        let label = badge.unwrap_or_else(|| effects::effect_name(localizer, &effect));
         by_label.entry(label).or_default().push(effect);
     }
     let line = |(label, parts): (String, Vec<Effect>)| {
@@ -91,9 +92,8 @@ fn conditions(localizer: Localizer, view: View, id: CombatantId) -> Vec<String> 
 pub fn title(localizer: Localizer, id: CombatantId) -> String {
     let def = localizer.fight.definition(id);
     let class = class_and_level(localizer, def, "sheet-class");
-    comma_list(
-        [localizer.name(id)].into_iter().chain(class).chain(kind_and_challenge(localizer, def)),
-    )
+    let kind = kind_and_challenge(localizer, def);
+    comma_list([localizer.name(id)].into_iter().chain(class).chain(kind))
 }
 
 pub fn lines(localizer: Localizer, view: View, id: CombatantId) -> Vec<String> {
@@ -108,8 +108,8 @@ pub fn lines(localizer: Localizer, view: View, id: CombatantId) -> Vec<String> {
     ];
     let mut lines = vec![comma_list(basics.into_iter().flatten())];
     lines.extend(conditions(localizer, view, id));
-    let left = comma_list(resources(view, id).map(|(supply, [left, max])| {
-        let text = format!("{}\u{a0}{left}/{max}", localizer.translate(&supply.name));
+    let left = comma_list(resources(view, id).map(|(resource, [left, max])| {
+        let text = format!("{}\u{a0}{left}/{max}", localizer.translate(&resource.name));
         if left > 0 { text } else { Style::Dim.paint(text) }
     }));
     lines.extend((!left.is_empty()).then(|| tr!(localizer, "sheet-left", left = left)));

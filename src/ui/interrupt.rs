@@ -44,7 +44,7 @@ fn on_signal() {
         std::thread::sleep(Duration::from_secs(1));
         if ratatui::crossterm::terminal::is_raw_mode_enabled().unwrap_or(false) {
             // Do not join the thread, because the terminal may be what is stuck.
-            std::thread::spawn(super::terminal::restore);
+            std::thread::spawn(super::raw_mode::restore);
             std::thread::sleep(Duration::from_millis(200));
         }
         std::process::exit(130);

@@ -187,7 +187,7 @@ fn swaps<'a>(
     before: &[OrderRow],
     steps: &[SortStep],
 ) -> Vec<EventJson<'a>> {
-    let mut rows: Vec<_> = before.iter().map(|place| compiled.name(place.id)).collect();
+    let mut rows: Vec<_> = before.iter().map(|row| compiled.name(row.id)).collect();
     let swaps = steps.iter().filter(|step| step.swapped).map(|step| {
         let index = step.at as usize;
         rows.swap(index - 1, index);
@@ -205,24 +205,20 @@ pub fn merge_objects(mut first: Value, second: Value) -> Value {
 }
 
 pub fn effect_json<'a>(compiled: &'a CompiledScenario, effect: &Effect) -> EffectJson<'a> {
-    use EffectSubject::{Against, Stat, To, Type, Who};
-    let (words, part) = (&compiled.symbols, effect.part);
+    use EffectSubject::{Against, Ends, Stat, To, Type, Who};
+    let (symbols, part) = (&compiled.symbols, effect.part);
     let subject = match part.applies_to {
         AppliesTo::Everything | AppliesTo::ToSummon(_) => None,
-        AppliesTo::Stat(stat) => Some(Stat(&words.stats[stat.index()])),
+        AppliesTo::Stat(stat) => Some(Stat(&symbols.stats[stat.index()])),
         AppliesTo::Armor => Some(Stat("armor")),
         AppliesTo::MaxHealth => Some(Stat("max_health")),
         AppliesTo::Roll(roll) => Some(Stat(word(roll))),
         AppliesTo::Summoned(id) => Some(Who(compiled.name(id))),
         AppliesTo::AttacksAgainst => Some(Against(true)),
-        AppliesTo::Type(kind) => Some(Type(&words.types[kind.index()])),
+        AppliesTo::Type(kind) => Some(Type(&symbols.types[kind.index()])),
         AppliesTo::Effects(effects) => {
-            let name = &words.labels[effects.name.index()];
-            Some(if part.modifiers().has_effect_immunity {
-                To(name)
-            } else {
-                EffectSubject::Ends(name)
-            })
+            let name = &symbols.labels[effects.name.index()];
+            Some(if part.modifiers().has_effect_immunity { To(name) } else { Ends(name) })
         }
     };
     let duration = match effect.expiry {
@@ -244,7 +240,7 @@ pub fn effect_json<'a>(compiled: &'a CompiledScenario, effect: &Effect) -> Effec
         concentration: needs_concentration,
         r#trait: is_trait,
         condition: is_condition,
-        r#while: part.only_while.map(|id| &*words.whiles[id.index()]),
+        r#while: part.only_while.map(|id| &*symbols.whiles[id.index()]),
         breaks_on: breaks_on.list(),
     }
 }
@@ -281,11 +277,11 @@ fn cause_json(compiled: &CompiledScenario, cause: Cause) -> CauseJson<'_> {
 
 fn event_object<'a>(compiled: &'a CompiledScenario, event: &Event) -> Option<EventJson<'a>> {
     use EventJson as Json;
-    let words = &compiled.symbols;
+    let symbols = &compiled.symbols;
     let name = |id| compiled.name(id);
     let action_name = |actor, action| &*compiled.action(actor, action).name;
-    let stat_name = |stat: StatId| &*words.stats[stat.index()];
-    let text = |text: TextId| &*words.texts[text.index()];
+    let stat_name = |stat: StatId| &*symbols.stats[stat.index()];
+    let text = |text: TextId| &*symbols.texts[text.index()];
     let known = |id, health| (!compiled.template(id).health_unknown).then_some(health);
     let triggered =
         |Activation { actor, action, trigger, subject, source }| ActionJson::Triggered {
@@ -300,21 +296,21 @@ fn event_object<'a>(compiled: &'a CompiledScenario, event: &Event) -> Option<Eve
         Json::Save { target, stat, saved, purpose, roll: roll.map(d20_json) }
     };
     Some(match *event {
-        Event::Order(ref places) | Event::Sort { before: ref places, .. } => {
-            let living = places.iter().filter(|place| place.alive);
-            Json::Order { order: living.map(|place| name(place.id)).collect() }
+        Event::Order(ref rows) | Event::Sort { before: ref rows, .. } => {
+            let living = rows.iter().filter(|row| row.alive);
+            Json::Order { order: living.map(|row| name(row.id)).collect() }
         }
         Event::Initiative { target, from, to } => {
             Json::Initiative { target: name(target), from, to }
         }
         Event::Round(round) => Json::Round { round },
-        Event::Turn { turn, actor, reason: why } => {
-            let reason = match why {
+        Event::Turn { turn, actor, reason } => {
+            let reason = match reason {
                 TurnReason::Own { priority: 0 } => None,
                 TurnReason::Own { priority } => Some(TurnReasonJson::Priority(priority)),
                 TurnReason::Extra => Some(TurnReasonJson::Extra(true)),
             };
-            Json::Turn { turn, actor: actor.map(|place| name(place.id)), reason }
+            Json::Turn { turn, actor: actor.map(|row| name(row.id)), reason }
         }
         Event::DeclarationFailed { actor, action } => {
             Json::Thwarted { actor: name(actor), action: action_name(actor, action) }
@@ -391,7 +387,7 @@ fn event_object<'a>(compiled: &'a CompiledScenario, event: &Event) -> Option<Eve
         }
         Event::DamageRoll(roll) => Json::DamageRoll {
             formula: text(roll.formula),
-            r#type: (roll.kind != DamageType::UNTYPED).then(|| &*words.types[roll.kind.index()]),
+            r#type: (roll.kind != DamageType::UNTYPED).then(|| &*symbols.types[roll.kind.index()]),
             rolled: roll.rolled,
             bonus: roll.bonus,
             halved: roll.halved,
@@ -418,9 +414,9 @@ fn event_object<'a>(compiled: &'a CompiledScenario, event: &Event) -> Option<Eve
         Event::Revive { target, health } => {
             Json::Revive { target: name(target), health: known(target, health) }
         }
-        Event::Effect { target, effect: applied } => Json::Effect(EffectJson {
+        Event::Effect { target, effect } => Json::Effect(EffectJson {
             target: Some(name(target)),
-            ..effect_json(compiled, &applied)
+            ..effect_json(compiled, &effect)
         }),
         Event::EffectFails { target, kind, name: own_name, percent } => {
             let (target, name) = (name(target), label(compiled, own_name));

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use fluent_bundle::FluentArgs;
 
 use super::messages::{Argument, Messages, tr};
-use super::text::{Style, escape};
+use super::text::{Style, comma_list, escape};
 use crate::dice::Seed;
 use crate::scenario::error::shortened;
 use crate::scenario::model::{Forms, Gender};
@@ -61,8 +61,8 @@ impl<'a> Localizer<'a> {
 
     /// A combatant's name with its grammatical forms, for use as a message argument.
     pub fn forms(&self, id: CombatantId) -> Forms {
-        let start = self.fight.compiled.base_state.combatant(id);
-        let name = start.name(&self.fight.compiled.names);
+        let combatant = self.fight.compiled.base_state.combatant(id);
+        let name = combatant.name(&self.fight.compiled.names);
         // "Goblin 2" is declined like "Goblin".
         let numbered = name.rsplit_once(' ').filter(|(_, number)| number.parse::<u32>().is_ok());
         let (forms, number) = match (self.translation(name), numbered) {
@@ -73,7 +73,7 @@ impl<'a> Localizer<'a> {
             (None, _) => (Forms::uninflected(name), ""),
         };
         let shown =
-            |form: String| Style::for_team(start.team.index()).paint(escape(&(form + number)));
+            |form: String| Style::for_team(combatant.team.index()).paint(escape(&(form + number)));
         Forms {
             name: shown(forms.name),
             genitive: forms.genitive.map(shown),
@@ -93,7 +93,7 @@ impl<'a> Localizer<'a> {
 
     /// "Goblin 1, Ogre"
     pub fn names(&self, ids: &[CombatantId]) -> String {
-        ids.iter().map(|id| self.name(*id)).collect::<Vec<_>>().join(", ")
+        comma_list(ids.iter().map(|id| self.name(*id)))
     }
 
     pub fn team(&self, team: TeamId) -> String {

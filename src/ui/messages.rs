@@ -121,7 +121,7 @@ mod tests {
     }
 
     #[test]
-    fn every_language_has_every_sentence_once() {
+    fn every_language_has_every_message_once() {
         let mut english = ids(Language::En);
         english.dedup();
         for language in <Language as clap::ValueEnum>::value_variants() {

@@ -1,7 +1,5 @@
 //! All output and input: the log, JSON, reports and the full screen.
 
-pub mod messages;
-
 pub mod animation;
 pub mod check;
 pub mod console;
@@ -13,9 +11,11 @@ pub mod interrupt;
 pub mod jsonl;
 pub mod localizer;
 pub mod log;
+pub mod messages;
 pub mod output;
 pub mod play;
 pub mod progress;
+mod raw_mode;
 pub mod report;
 mod sheet;
 pub mod sorted;

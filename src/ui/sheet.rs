@@ -5,7 +5,7 @@ use super::effects;
 use super::localizer::Localizer;
 use super::log::rolls::format_dice;
 use super::messages::tr;
-use super::text::{Style, escape, strip_styles};
+use super::text::{Style, comma_list, escape, indent, strip_styles};
 use crate::battle::compiled::*;
 use crate::battle::{Pair, View};
 use crate::dice::{Dice, Percent};
@@ -29,14 +29,11 @@ impl<'a> Sheet<'a> {
     /// The sheet at the start of a battle, indented, without a heading or notes.
     pub fn lines(self) -> Vec<String> {
         let starting_value = |(name, value)| {
-            let mut starts = self.view.compiled.initial_values.iter();
-            let start = starts
-                .find(|start| start.value == value && start.members.contains(&self.id.index()))?;
-            Some(format!(
-                "{} {}",
-                self.localizer.translate(name),
-                self.amount(&start.formula, None)
-            ))
+            let mut all = self.view.compiled.initial_values.iter();
+            let initial =
+                all.find(|own| own.value == value && own.members.contains(&self.id.index()))?;
+            let amount = self.amount(&initial.formula, None);
+            Some(format!("{} {amount}", self.localizer.translate(name)))
         };
         let basics = [
             ("health", Attribute::Health),
@@ -59,14 +56,13 @@ impl<'a> Sheet<'a> {
     /// resources, which the caller shows as they are now.
     pub fn lines_in_battle(self) -> Vec<String> {
         let (template, def) = (self.view.compiled.template(self.id), self.def());
-        let is_constant = |name: &str| template.resources.iter().all(|supply| supply.name != name);
+        let is_constant =
+            |name: &str| template.resources.iter().all(|resource| resource.name != name);
         let mut lines = self.attributes(&is_constant);
         if def.sheet.is_empty() && def.challenge.is_none() {
             let listed: Vec<_> = DEFAULT_SHEET.iter().flat_map(|row| row.split(' ')).collect();
-            let others = def
-                .stats
-                .keys()
-                .filter(|name| !listed.contains(&name.as_str()) && is_constant(name));
+            let is_other = |name: &&String| !listed.contains(&name.as_str()) && is_constant(name);
+            let others = def.stats.keys().filter(is_other);
             lines.insert(0, comma_list(others.filter_map(|name| self.stat(name))));
         }
         for action in self.actions_basic_first() {
@@ -95,8 +91,8 @@ impl<'a> Sheet<'a> {
             comma_list(names.filter_map(|name| self.stat(name)))
         };
         let mut lines: Vec<_> = rows.map(line).collect();
-        lines
-            .push(comma_list(self.effects(&self.view.compiled.template(self.id).starting_effects)));
+        let template = self.view.compiled.template(self.id);
+        lines.push(comma_list(self.effects(&template.starting_effects)));
         let defenses = [
             ("resist", to_json(&def.resist)),
             ("vulnerable", to_json(&def.vulnerable)),
@@ -175,11 +171,8 @@ impl<'a> Sheet<'a> {
     }
 
     fn action(self, action: &Action) -> String {
-        format!(
-            "{}: {}",
-            Style::Bold.paint(self.localizer.translate(&action.name)),
-            self.summary(action)
-        )
+        let name = Style::Bold.paint(self.localizer.translate(&action.name));
+        format!("{name}: {}", self.summary(action))
     }
 
     /// Summarizes an action on one line: its timing, targets, strikes, effects, cost and riders.
@@ -198,23 +191,23 @@ impl<'a> Sheet<'a> {
         if matches!(action.scope, TargetScope::Everyone) {
             terms.push(tr!(localizer, "sheet-everyone"));
         }
-        let strikes = action.strikes.iter().map(|strike| match &strike.name {
-            Some(name) => {
-                format!("{} ({})", localizer.translate(name), comma_list(self.strike(strike)))
+        for strike in &action.strikes {
+            let text = comma_list(self.strike(strike));
+            match &strike.name {
+                Some(name) => terms.push(format!("{} ({text})", localizer.translate(name))),
+                None => terms.extend((!text.is_empty()).then_some(text)),
             }
-            None => comma_list(self.strike(strike)),
-        });
-        terms.extend(strikes.filter(|strike| !strike.is_empty()));
+        }
         terms.extend(self.effects(&action.own_effects));
-        terms.extend(action.trigger.as_ref().and_then(|rule| {
-            match (&rule.cancel, &rule.prevent) {
-                (Some(Formula::Number(_)), _) => {
-                    Some(tr!(localizer, &format!("cancels-{}", word(rule.trigger))))
-                }
-                (Some(_), _) => Some(tr!(localizer, "sheet-may-cancel")),
-                (_, prevent) => prevent.as_ref().map(|_| tr!(localizer, "sheet-prevents")),
+        if let Some(rule) = &action.trigger {
+            let cancels = format!("cancels-{}", word(rule.trigger));
+            match rule.cancel {
+                Some(Formula::Number(_)) => terms.push(tr!(localizer, &cancels)),
+                Some(_) => terms.push(tr!(localizer, "sheet-may-cancel")),
+                None if rule.prevent.is_some() => terms.push(tr!(localizer, "sheet-prevents")),
+                None => {}
             }
-        }));
+        }
         terms.extend(action.needs_concentration.then(|| tr!(localizer, "concentration")));
         terms.extend(action.cost.iter().flat_map(|cost| self.cost(cost)));
         let name = localizer.translate(&action.name);
@@ -291,12 +284,4 @@ pub fn class_and_level(localizer: Localizer, def: &CombatantDef, message: &str) 
 /// Names the bestiary that a creature came from.
 pub fn source(localizer: Localizer, def: &CombatantDef) -> Option<String> {
     Some(tr!(localizer, "creature-source", source = escape(def.source.as_ref()?)))
-}
-
-pub fn indent(line: String) -> String {
-    format!("  {line}")
-}
-
-pub fn comma_list(terms: impl IntoIterator<Item = String>) -> String {
-    Vec::from_iter(terms).join(", ")
 }

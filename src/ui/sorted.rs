@@ -4,7 +4,8 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::messages::{Messages, tr};
-use super::text::{Style, escape, is_unsafe_char, max_width, pad, truncate};
+use super::report::csv::to_csv;
+use super::text::{Style, column_widths, escape, is_unsafe_char, pad, truncate};
 use crate::files::sortable::{Item, Sortable};
 use crate::parse::table::{clean_cell, parse_number, unquote_cell};
 
@@ -44,12 +45,10 @@ fn rows(sortable: &Sortable, messages: &Messages, shown: fn(&str) -> String) -> 
 
 pub fn lines(sortable: &Sortable, messages: &Messages) -> Vec<String> {
     let rows = rows(sortable, messages, single_line);
-    let widths: Vec<_> = (0..rows.first().map_or(0, Vec::len))
-        .map(|index| max_width(rows.iter().map(|row| &row[index])).min(40))
-        .collect();
+    let widths = column_widths(&rows);
     let lines = rows.iter().enumerate().map(|(index, row)| {
         let line: String =
-            row.iter().zip(&widths).map(|(cell, width)| pad(cell, *width) + "  ").collect();
+            row.iter().zip(&widths).map(|(cell, width)| pad(cell, 40.min(*width)) + "  ").collect();
         let is_header = index == 0 && !sortable.header.is_empty();
         if is_header { Style::Dim.paint(line.trim_end()) } else { line.trim_end().into() }
     });
@@ -57,11 +56,7 @@ pub fn lines(sortable: &Sortable, messages: &Messages) -> Vec<String> {
 }
 
 pub fn csv(sortable: &Sortable, messages: &Messages) -> Result<String> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    for row in rows(sortable, messages, spreadsheet_safe) {
-        writer.write_record(row)?;
-    }
-    Ok(String::from_utf8(writer.into_inner()?)?)
+    to_csv(rows(sortable, messages, spreadsheet_safe))
 }
 
 #[derive(Serialize)]

@@ -24,6 +24,7 @@ use crate::scenario::model::is_same_name;
 use crate::turn_order::Scheme;
 
 pub const POLL_INTERVAL: Duration = Duration::from_millis(100);
+const QUIT_KEYS: [KeyCode; 2] = [KeyCode::Char('q'), KeyCode::Esc];
 
 pub struct SpectatorView<'a> {
     pub messages: &'a Messages,
@@ -72,12 +73,8 @@ impl SpectatorView<'_> {
 
     /// Other teams show only the names of conditions, with no amount or duration. A name in
     /// parentheses is the referee's secret, and is never shown.
-    fn conditions(
-        &self,
-        localizer: Localizer,
-        now: &Snapshot,
-        combatant: &Combatant,
-    ) -> Vec<String> {
+    fn conditions(&self, now: &Snapshot, combatant: &Combatant) -> Vec<String> {
+        let localizer = Localizer { messages: self.messages, fight: &now.fight };
         let is_ally = self.is_ally(now, combatant);
         let mut badges = indexmap::IndexSet::<String>::new();
         badges.extend(life_badge(localizer, combatant).filter(|_| is_ally));
@@ -128,7 +125,7 @@ impl SpectatorView<'_> {
         let localizer = Localizer { messages: self.messages, fight: &now.fight };
         let present = present_in_order(&now.state);
         let allies = present.clone().filter(|combatant| self.is_ally(now, combatant));
-        let health_bar = HealthBar::for_combatants(localizer, allies);
+        let health_bar = HealthBar::new(localizer, allies);
         let health = |combatant: &Combatant| match Self::health_state(now, combatant) {
             Some(_) if self.is_ally(now, combatant) => {
                 health_bar.format(localizer, combatant.health, combatant)
@@ -151,7 +148,7 @@ impl SpectatorView<'_> {
                 combatant.initiative(),
                 if is_acting { Style::Highlight.paint(strip_styles(&name)) } else { name },
                 pad(&health(combatant), healths),
-                self.conditions(localizer, now, combatant).join(", ")
+                self.conditions(now, combatant).join(", ")
             )
         };
         present.map(|combatant| row(combatant).trim_end().into()).collect()
@@ -163,12 +160,11 @@ impl SpectatorView<'_> {
     }
 
     pub fn json<'m>(&self, now: &'m Snapshot) -> ViewJson<'m> {
-        let localizer = Localizer { messages: self.messages, fight: &now.fight };
         let compiled = &now.fight.compiled;
         let combatants = present_in_order(&now.state).map(|combatant| {
             let shows_health =
                 self.is_ally(now, combatant) && !compiled.template(combatant.id).health_unknown;
-            let conditions = self.conditions(localizer, now, combatant);
+            let conditions = self.conditions(now, combatant);
             CombatantJson {
                 name: compiled.name(combatant.id),
                 initiative: combatant.initiative(),
@@ -203,12 +199,9 @@ impl SpectatorView<'_> {
                 })?;
             }
             match screen.keyboard.poll(POLL_INTERVAL)? {
-                Some(Event::Key(key)) => match latin_key_code(key.code) {
-                    KeyCode::Char('q') | KeyCode::Esc => break,
-                    _ => {}
-                },
+                Some(Event::Key(key)) if QUIT_KEYS.contains(&latin_key_code(key.code)) => break,
+                Some(Event::Key(_)) | None => {}
                 Some(_) => changed = true,
-                None => {}
             }
             if let Some(update) = poll() {
                 changed = true;

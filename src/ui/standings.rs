@@ -37,23 +37,17 @@ pub fn badges(localizer: Localizer, state: &State, combatant: &Combatant) -> Vec
     badges
 }
 
-/// Formats health bars with a width that fits every combatant in a battle.
+/// Formats health bars with a width that fits all the given combatants.
 #[derive(Clone, Copy)]
 pub struct HealthBar {
     digits: usize,
 }
 
 impl HealthBar {
-    pub fn new(localizer: Localizer, state: &State) -> Self {
-        Self::for_combatants(localizer, state.combatants().iter())
-    }
-
-    pub fn for_combatants<'a>(
-        localizer: Localizer,
-        all: impl Iterator<Item = &'a Combatant>,
-    ) -> Self {
+    pub fn new<'a>(localizer: Localizer, all: impl IntoIterator<Item = &'a Combatant>) -> Self {
         let compiled = &localizer.fight.compiled;
-        let known = all.filter(|combatant| !compiled.template(combatant.id).health_unknown);
+        let known =
+            all.into_iter().filter(|combatant| !compiled.template(combatant.id).health_unknown);
         let highest = known.map(|combatant| combatant.max_health).fold(1, i32::max);
         Self { digits: highest.ilog10() as usize + 1 }
     }
@@ -100,7 +94,7 @@ pub fn order_table(
         let name = truncate(&localizer.name(combatant.id), 24);
         labels.push(format!("{row}. {name} ({})", combatant.initiative()));
     }
-    let health_bar = HealthBar::new(localizer, state);
+    let health_bar = HealthBar::new(localizer, state.combatants());
     let label_width = max_width(&labels);
     let team_width = max_width(listed().map(|combatant| localizer.team(combatant.team))).min(12);
     let rows = listed().zip(&labels).enumerate().map(|(row, (combatant, label))| {
@@ -129,9 +123,9 @@ pub fn upcoming(
     team: Option<TeamId>,
 ) -> Option<String> {
     let forecast = View::new(&localizer.fight.compiled, state).forecast(turns, team);
-    let names: Vec<_> = forecast.turns.iter().map(|id| localizer.name(*id)).collect();
     let id = if forecast.may_be_overtaken { "coming-unless" } else { "coming" };
-    (!names.is_empty()).then(|| tr!(localizer, id, names = names.join(", ")))
+    (!forecast.turns.is_empty())
+        .then(|| tr!(localizer, id, names = localizer.names(&forecast.turns)))
 }
 
 /// `None` for a single fight.

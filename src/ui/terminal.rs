@@ -1,13 +1,13 @@
-//! Raw keyboard input and the full screen. The terminal is restored however the program ends.
+//! Raw keyboard input and the full screen.
 
 use std::io::{self, IsTerminal};
 use std::sync::mpsc::{Receiver, channel};
-use std::sync::{LazyLock, Mutex, Once, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::Result;
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
-use ratatui::crossterm::{cursor, execute, terminal};
+use ratatui::crossterm::{execute, terminal};
 use ratatui::layout::Rect;
 use ratatui::style::Color;
 use ratatui::text::{Line, Span};
@@ -15,57 +15,26 @@ use ratatui::widgets::Paragraph;
 use ratatui::{DefaultTerminal, Frame};
 
 use super::interrupt;
+use super::raw_mode::{self, RawMode};
 use super::text::{Style, escape, spans, truncate, width};
-
-#[derive(Clone, Copy, PartialEq)]
-enum TerminalMode {
-    Raw,
-    FullScreen,
-}
-
-static CURRENT_MODE: Mutex<Option<TerminalMode>> = Mutex::new(None);
-
-/// Restores the terminal. It may be gone by now, so errors are ignored.
-pub fn restore() {
-    let mode = CURRENT_MODE.lock().unwrap_or_else(PoisonError::into_inner).take();
-    if mode == Some(TerminalMode::FullScreen) {
-        let _ =
-            execute!(io::stdout(), terminal::LeaveAlternateScreen, event::DisableBracketedPaste);
-    }
-    if mode.is_some() {
-        let _ = terminal::disable_raw_mode();
-        let _ = execute!(io::stdout(), cursor::Show);
-    }
-}
 
 /// Keeps the terminal in raw mode for as long as it lives.
 pub struct Keyboard;
 
 impl Keyboard {
     pub fn capture() -> Result<Self> {
-        Self::enter(TerminalMode::Raw)
+        Self::enter(RawMode::Inline)
     }
 
-    fn enter(mode: TerminalMode) -> Result<Self> {
-        // A release build aborts on panic, so `Drop` would not run.
-        static HOOKED: Once = Once::new();
-        HOOKED.call_once(|| {
-            let previous_hook = std::panic::take_hook();
-            std::panic::set_hook(Box::new(move |panic| {
-                restore();
-                previous_hook(panic);
-            }));
-        });
+    fn enter(mode: RawMode) -> Result<Self> {
         interrupt::install_handler();
-        terminal::enable_raw_mode()?;
-        *CURRENT_MODE.lock().unwrap_or_else(PoisonError::into_inner) = Some(mode);
+        raw_mode::enter(mode)?;
         Ok(Self)
     }
 
     /// Returns `None` on timeout. In raw mode Ctrl-C is a key, so this turns it into an interrupt.
     pub fn poll(&self, wait: Duration) -> Result<Option<Event>> {
-        // Read on a separate thread, because crossterm blocks for ever on a terminal that has hung
-        // up.
+        // Read on another thread, because crossterm blocks for ever once the terminal has hung up.
         static INPUTS: LazyLock<Mutex<Receiver<io::Result<Event>>>> = LazyLock::new(|| {
             let (sender, inputs) = channel();
             std::thread::spawn(move || while sender.send(event::read()).is_ok() {});
@@ -85,7 +54,7 @@ impl Keyboard {
 
 impl Drop for Keyboard {
     fn drop(&mut self) {
-        restore();
+        raw_mode::restore();
     }
 }
 
@@ -112,7 +81,7 @@ pub struct FullScreen {
 
 impl FullScreen {
     pub fn enter() -> Result<Self> {
-        let keyboard = Keyboard::enter(TerminalMode::FullScreen)?;
+        let keyboard = Keyboard::enter(RawMode::FullScreen)?;
         execute!(io::stdout(), terminal::EnterAlternateScreen)?;
         // An old Windows console refuses this, but works without it.
         let _ = execute!(io::stdout(), event::EnableBracketedPaste);
@@ -149,13 +118,10 @@ fn to_ratatui(style: Style) -> ratatui::style::Style {
 }
 
 pub fn draw_lines(frame: &mut Frame, area: Rect, lines: &[String]) {
-    let lines = lines.iter().take(area.height.into()).map(|line| {
-        let line = truncate(line, area.width.into());
-        spans(&line)
-            .map(|(style, text)| Span::styled(escape(text), to_ratatui(style)))
-            .collect::<Line>()
-    });
-    frame.render_widget(Paragraph::new(lines.collect::<Vec<_>>()), area);
+    let to_span = |(style, text): (Style, &str)| Span::styled(escape(text), to_ratatui(style));
+    let to_line = |line: &String| spans(&truncate(line, area.width.into())).map(to_span).collect();
+    let lines: Vec<Line> = lines.iter().take(area.height.into()).map(to_line).collect();
+    frame.render_widget(Paragraph::new(lines), area);
 }
 
 /// A horizontal line across a pane, with a title on the left and a note on the right.
@@ -166,13 +132,8 @@ pub fn title_bar(title: &str, note: &str, columns: usize) -> String {
         _ => String::new(),
     };
     let line = |length| Style::Dim.paint("─".repeat(length));
-    format!(
-        "{} {} {}{note}{}",
-        line(1),
-        Style::Bold.paint(&title),
-        line(columns.saturating_sub(width(&title) + width(&note) + 4)),
-        line(1)
-    )
+    let fill = line(columns.saturating_sub(width(&title) + width(&note) + 4));
+    format!("{end} {} {fill}{note}{end}", Style::Bold.paint(&title), end = line(1))
 }
 
 /// The index of the first visible row, when `height` of `count` rows are shown around `focus`.
@@ -190,6 +151,8 @@ pub fn scroll_indicator(first: usize, height: usize, count: usize) -> String {
 #[cfg(all(test, unix))]
 mod tests {
     use std::io::Read;
+
+    use ratatui::crossterm::cursor;
 
     use super::*;
 
@@ -221,9 +184,8 @@ mod tests {
             parser.process(&bytes);
             let screen = parser.screen();
             assert!(screen.contents().contains("on purpose"), "{}", screen.contents());
-            assert!(
-                !screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste()
-            );
+            assert!(!screen.alternate_screen() && !screen.hide_cursor());
+            assert!(!screen.bracketed_paste());
             let flags = format!("{:?}", pair.master.get_termios().unwrap().local_flags);
             assert!(flags.contains("ICANON") && flags.contains("ECHO"), "{flags}");
         }

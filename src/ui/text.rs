@@ -5,7 +5,7 @@
 use colored::{ColoredString, Colorize};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::FromRepr)]
 pub enum Style {
     Plain,
     Bold,
@@ -20,10 +20,6 @@ pub enum Style {
     Highlight,
 }
 
-const STYLES: [Style; 10] = {
-    use Style::*;
-    [Plain, Bold, Dim, Good, Warning, Bad, Cyan, Magenta, Blue, Highlight]
-};
 const FIRST_MARKER: u8 = 0x10;
 
 impl Style {
@@ -39,7 +35,7 @@ impl Style {
     }
 
     fn from_marker(c: char) -> Option<Self> {
-        STYLES.get((c as usize).checked_sub(FIRST_MARKER.into())?).copied()
+        Self::from_repr((c as usize).checked_sub(FIRST_MARKER.into())?)
     }
 
     fn colour(self, text: &str) -> ColoredString {
@@ -98,6 +94,20 @@ pub fn width(text: &str) -> usize {
 
 pub fn max_width<T: AsRef<str>>(texts: impl IntoIterator<Item = T>) -> usize {
     texts.into_iter().map(|text| width(text.as_ref())).max().unwrap_or(0)
+}
+
+/// The width of each column that the first row has.
+pub fn column_widths(rows: &[Vec<String>]) -> Vec<usize> {
+    let widest = |index: usize| max_width(rows.iter().filter_map(|row| row.get(index)));
+    (0..rows.first().map_or(0, Vec::len)).map(widest).collect()
+}
+
+pub fn comma_list(terms: impl IntoIterator<Item = String>) -> String {
+    Vec::from_iter(terms).join(", ")
+}
+
+pub fn indent(line: String) -> String {
+    format!("  {line}")
 }
 
 pub fn pad(text: &str, columns: usize) -> String {
@@ -192,10 +202,8 @@ mod tests {
     #[test]
     fn wrapping_keeps_words_and_styles() {
         let lines = wrap(&Style::Bad.paint("one two three"), 8);
-        assert_eq!(
-            lines.iter().map(|line| strip_styles(line)).collect::<Vec<_>>(),
-            ["one two", "  three"]
-        );
+        let plain: Vec<_> = lines.iter().map(|line| strip_styles(line)).collect();
+        assert_eq!(plain, ["one two", "  three"]);
         assert_eq!(spans(&lines[1]).last(), Some((Style::Bad, "three")));
         assert_eq!(wrap("龍龍龍龍", 6), ["龍龍龍", "  龍"]);
     }
@@ -207,7 +215,7 @@ mod tests {
     }
 
     #[test]
-    fn users_text_can_neither_steer_the_terminal_nor_set_a_style() {
+    fn escaping_removes_control_codes_and_style_markers() {
         assert_eq!(escape("a\x1b[2J\u{9b}\x11"), "a�[2J��");
     }
 }

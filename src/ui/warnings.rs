@@ -7,10 +7,10 @@ use crate::files::roster::unused::{UnusedData, UnusedWarning};
 use crate::scenario::Scenario;
 use crate::scenario::warnings::Warning;
 
-/// `tables` pairs each file's name with its possibly unused data.
+/// `rosters` pairs each file's name with its possibly unused data.
 pub fn unused_data(
     messages: &Messages,
-    tables: &[(String, UnusedData)],
+    rosters: &[(String, UnusedData)],
     scenario: &Scenario,
     refereed: bool,
 ) -> Vec<String> {
@@ -28,7 +28,7 @@ pub fn unused_data(
         UnusedWarning::Cells(text) => text,
     };
     let mut lines = Vec::new();
-    for (file, unused) in tables {
+    for (file, unused) in rosters {
         for warning in unused.warnings(scenario) {
             if !refereed || warning.matters_to_referee() {
                 lines.push(escape(&format!("{file}: {}", sentence(warning))));
@@ -73,14 +73,17 @@ pub fn warning(localizer: Localizer, warning: &Warning) -> String {
         }
         Warning::AbsentTeam { team } => tr!(localizer, "warn-unmanned", team = word(team)),
         Warning::NeverSummoned { owner } => about_owner("warn-never-summoned", owner),
-        Warning::IgnoredByOrder { place, key, order, is_for } => tr!(
-            localizer,
-            "warn-idle-under",
-            place = escape(place),
-            key = *key,
-            order = crate::terms::word(*order),
-            other = *is_for
-        ),
+        Warning::IgnoredByOrder { place, key, order, is_for } => {
+            let (place, order) = (escape(place), crate::terms::word(*order));
+            tr!(
+                localizer,
+                "warn-idle-under",
+                place = place,
+                key = *key,
+                order = order,
+                other = *is_for
+            )
+        }
         Warning::SharedInitiative { owner, leader } => {
             tr!(localizer, "warn-shared", owner = word(owner), leader = word(leader))
         }

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 
 use super::CampUi;
 use crate::analysis::estimate::Estimate;
-use crate::camp::family::{Child, MIN_AGE_GAP, Parent, Person, TooOld};
+use crate::camp::family::{Child, MIN_AGE_GAP, Parent, Person};
 use crate::camp::garden::{Bed, POTATO_COUNT, Ripeness};
 use crate::camp::household::{House, Rates};
 use crate::terms::word;
@@ -98,17 +98,15 @@ impl CampUi<'_> {
     pub fn family(&mut self, parent: Option<Person>, mut children: Vec<Person>) -> Result<()> {
         let messages = self.messages;
         let default_person = |id, age| Person { name: tr!(messages, id), age };
-        let mut parent = Parent {
-            person: parent.unwrap_or_else(|| default_person("parent", 38)),
-            children: Vec::new(),
-        };
+        let person = parent.unwrap_or_else(|| default_person("parent", 38));
+        let mut parent = Parent { person, children: Vec::new() };
         if children.is_empty() {
             children = vec![default_person("child-1", 9), default_person("child-2", 4)];
             children.retain(|child| child.age + MIN_AGE_GAP <= parent.person.age);
         }
         let (name, age) = (escape(&parent.person.name), parent.person.age);
         for child in children {
-            let Err(TooOld(child)) = parent.add_child(child, &mut self.chance) else { continue };
+            let Err(child) = parent.add_child(child, &mut self.chance) else { continue };
             let (Person { name: child, age }, gap) = (child, MIN_AGE_GAP);
             bail!(tr!(messages, "too-old", child = child, age = age, parent = &name, gap = gap));
         }

@@ -156,10 +156,8 @@ impl Parser<'_> {
         let Some(found) = creatures::find(&self.bestiary.combatants, name) else { return Ok(None) };
         // Commands separate names with commas, so "Vampire, Bat Form" joins as "Vampire".
         let name = found.name.split(',').next().unwrap_or(name).into();
-        Ok(Some(CombatantDef {
-            name,
-            ..creatures::resolve_newcomer(self.bestiary, found, scenario)?
-        }))
+        let def = creatures::resolve_newcomer(self.bestiary, found, scenario)?;
+        Ok(Some(CombatantDef { name, ..def }))
     }
 }
 

@@ -46,16 +46,20 @@ impl Parser<'_> {
             _ if self.now.view().has_next_fight() => return Err(CommandError::Paused),
             _ if self.now.state.outcome.is_some() => return Err(CommandError::Over),
             Verb::Attack | Verb::Cast if self.now.fight.compiled.refereed => {
-                self.rolled_action(verb, tokens)?
+                let resolve = |name: &[Token]| self.owned_actions(verb, name);
+                let (actions, targets) = self.with_targets(verb, tokens, resolve)?;
+                Move::RollAction { actions, targets }
             }
-            Verb::Act | Verb::Attack | Verb::Cast => {
-                let (action, targets) = self.action_and_targets(verb, tokens)?;
-                Move::Choose(Choice::Act { action, targets })
-            }
-            Verb::Preview => {
-                let (action, targets) = self.action_and_targets(verb, tokens)?;
-                self.now.view().check(&Choice::Act { action, targets: targets.clone() })?;
-                return query(Query::Preview(action, targets));
+            Verb::Act | Verb::Attack | Verb::Cast | Verb::Preview => {
+                let actor = self.actor()?;
+                let resolve = |name: &[Token]| self.now.resolve_action(actor, name);
+                let (action, targets) = self.with_targets(verb, tokens, resolve)?;
+                let choice = Choice::Act { action, targets: targets.clone() };
+                if verb == Verb::Preview {
+                    self.now.view().check(&choice)?;
+                    return query(Query::Preview(action, targets));
+                }
+                Move::Choose(choice)
             }
             Verb::Check => self.check(tokens)?,
             Verb::Auto => Move::Choose(Choice::Tactics),
@@ -108,22 +112,21 @@ impl Parser<'_> {
         Ok(Command::Move(new_move))
     }
 
-    /// `ACTION [on WHO]`
-    fn action_and_targets(
+    /// `ACTION [on WHO]`, where `resolve` looks up the action.
+    fn with_targets<T>(
         &self,
         verb: Verb,
         tokens: &[Token],
-    ) -> CommandResult<(ActionId, Vec<CombatantId>)> {
-        let actor = self.actor()?;
-        let whole = self.now.resolve_action(actor, tokens);
-        match tokens.iter().rposition(|token| token.is("on")).map(|on| tokens.split_at(on)) {
-            Some((_, [_])) if whole.is_err() => Err(CommandError::Usage(verb)),
-            Some((action, [_, names @ ..])) if whole.is_err() => Ok((
-                self.now.resolve_action(actor, action)?,
-                self.now.resolve_names(names, Wildcard::Living)?,
-            )),
-            _ => Ok((whole?, Vec::new())),
+        resolve: impl Fn(&[Token]) -> CommandResult<T>,
+    ) -> CommandResult<(T, Vec<CombatantId>)> {
+        // An action may have "on" in its name, so try the whole text first.
+        let whole = resolve(tokens);
+        let on = tokens.iter().rposition(|token| token.is("on")).filter(|_| whole.is_err());
+        let Some(on) = on else { return Ok((whole?, Vec::new())) };
+        if on + 1 == tokens.len() {
+            return Err(CommandError::Usage(verb));
         }
+        Ok((resolve(&tokens[..on])?, self.now.resolve_names(&tokens[on + 1..], Wildcard::Living)?))
     }
 
     /// `[WHO] ACTION`. Without a name, it means the actor's action if the actor has it, and

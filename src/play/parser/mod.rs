@@ -30,7 +30,7 @@ pub struct Parser<'a> {
     pub library: fn() -> &'static Scenario,
     /// Off when replaying a line that was accepted before.
     pub checks_typos: bool,
-    /// Damage types and tags that the command uses and that the fight must add to its vocabulary.
+    /// Damage types and tags that the command uses and that the fight must add to its symbols.
     pub new_words: Symbols,
 }
 
@@ -116,7 +116,7 @@ impl Parser<'_> {
             return Ok(kind);
         }
         let compiled = &self.now.fight.compiled;
-        if compiled.keywords.iter().any(|asked| is_same_name(&asked.word, &typed.text)) {
+        if compiled.keywords.iter().any(|keyword| is_same_name(&keyword.word, &typed.text)) {
             self.new_words.types = vec![typed.text.clone()];
             return Ok(DamageType::from_index(compiled.symbols.types.len()));
         }

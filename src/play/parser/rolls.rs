@@ -3,31 +3,15 @@
 use super::Parser;
 use crate::play::command::{CommandError, CommandResult, Move, SaveCheck, Verb};
 use crate::play::keywords::{ABILITIES, is_concentration};
-use crate::play::names::{Wildcard, resolve_stat};
+use crate::play::names::resolve_stat;
 use crate::play::tokens::{Token, join, without};
 use crate::scenario::model::is_same_name;
 use crate::terms::{ActionId, CombatantId, Tags};
 
 impl Parser<'_> {
-    /// `[WHO] ACTION [on WHO]`
-    pub(super) fn rolled_action(&self, verb: Verb, tokens: &[Token]) -> CommandResult<Move> {
-        // An action may have "on" in its name, so try the whole text first.
-        let whole = self.owned_actions(verb, tokens);
-        let on = tokens.iter().rposition(|token| token.is("on")).filter(|_| whole.is_err());
-        let Some(on) = on else {
-            return Ok(Move::RollAction { actions: whole?, targets: Vec::new() });
-        };
-        if on + 1 == tokens.len() {
-            return Err(CommandError::Usage(verb));
-        }
-        let actions = self.owned_actions(verb, &tokens[..on])?;
-        let targets = self.now.resolve_names(&tokens[on + 1..], Wildcard::Living)?;
-        Ok(Move::RollAction { actions, targets })
-    }
-
     /// `[WHO] ACTION`. Without a name, it means the actor's action, or else the only triggered
     /// action of that name.
-    fn owned_actions(
+    pub(super) fn owned_actions(
         &self,
         verb: Verb,
         tokens: &[Token],
@@ -75,16 +59,16 @@ impl Parser<'_> {
 
     /// Finds a tag of the fight. "magic" and "spell" are accepted even if nothing tests them.
     fn find_tag(&mut self, token: &Token) -> Option<Tags> {
-        let words = &self.now.fight.compiled.symbols;
+        let symbols = &self.now.fight.compiled.symbols;
         let matches_name = |name: &String| is_same_name(name, &token.text);
-        let is_damage_type = words.types.iter().any(matches_name);
-        match words.tags.iter().position(matches_name).filter(|_| !is_damage_type) {
+        let is_damage_type = symbols.types.iter().any(matches_name);
+        match symbols.tags.iter().position(matches_name).filter(|_| !is_damage_type) {
             Some(index) => Some(Tags::single(index)),
             None if !token.is("magic") && !token.is("spell") => None,
-            None if words.tags.len() >= 64 => Some(Tags::default()),
+            None if symbols.tags.len() >= 64 => Some(Tags::default()),
             None => {
                 self.new_words.tags = vec![token.text.clone()];
-                Some(Tags::single(words.tags.len()))
+                Some(Tags::single(symbols.tags.len()))
             }
         }
     }

@@ -104,10 +104,11 @@ impl SortPlayer {
             out.raw(&format!("\x1b[{}A", lines.len()))?;
             out.flush()?;
             // Skip frames too short to be seen, and add their time to this one.
-            let beat = step_time.div_f64(SPEEDS[self.speed_index]);
-            let (mut length, mut ahead) = (beat.mul_f64(playback.frame_length()), playback.clone());
+            let scaled_step = step_time.div_f64(SPEEDS[self.speed_index]);
+            let (mut length, mut ahead) =
+                (scaled_step.mul_f64(playback.frame_length()), playback.clone());
             while length < MIN_FRAME_TIME && ahead.advance() {
-                length += beat.mul_f64(ahead.frame_length());
+                length += scaled_step.mul_f64(ahead.frame_length());
             }
             is_playing = match self.wait(keyboard, length)? {
                 Some(key) => self.handle_key(key, &mut playback),

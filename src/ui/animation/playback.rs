@@ -142,7 +142,7 @@ mod tests {
         #![proptest_config(crate::testing::seeded_cases(100))]
 
         #[test]
-        fn what_is_marked_is_in_order_and_stepping_back_retraces_the_frames(values in prop::collection::vec(0..9, 2..9)) {
+        fn marked_rows_are_sorted_and_stepping_back_retraces_the_frames(values in prop::collection::vec(0..9, 2..9)) {
             let (mut sorted, mut steps) = (values.clone(), Vec::new());
             gnome_sort(&mut sorted, i32::cmp, Some(&mut |step| steps.push(step)));
             let (mut playback, mut frames) = (Playback::new(values.len(), &steps), Vec::new());

@@ -60,7 +60,8 @@ impl<'a> Renderer<'a> {
             _ => (index - self.top) * row_height,
         };
         let height = ((shown - 1) * row_height + 3).max(code.len());
-        let columns = max_width(&rows).max(columns.min(self.full_width(columns)));
+        let full_width = self.widths(columns).iter().sum::<usize>() + 7;
+        let columns = max_width(&rows).max(columns.min(full_width));
         let mut lines = Vec::new();
         for line in 0..height {
             let figure = (line + 1).checked_sub(head).and_then(|part| figure.get(part));
@@ -102,10 +103,6 @@ impl<'a> Renderer<'a> {
         let room = columns.saturating_sub(digits + 7);
         let label = max_width(self.sort.rows.iter().map(|row| &row.label)).min(room * 2 / 3).max(1);
         [digits, label, room.saturating_sub(label).clamp(1, MAX_BAR_WIDTH)]
-    }
-
-    fn full_width(&self, columns: usize) -> usize {
-        self.widths(columns).iter().sum::<usize>() + 7
     }
 
     fn rows(&self, playback: &Playback, shown: usize, columns: usize) -> Vec<String> {

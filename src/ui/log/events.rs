@@ -111,29 +111,29 @@ impl<'a> EventFormatter<'a> {
         self.line(format!("  {line}"));
     }
 
-    /// "X answers a hit on Y with Z", or "X may answer" it.
-    fn format_triggered(&self, id: &str, answer: Activation, actions: &[ActionId]) -> String {
-        let localizer = self.localizer;
-        let own = if answer.subject == answer.actor { "yes" } else { "no" };
-        let trigger = format!("trigger-{}", word(answer.trigger));
-        let what = tr!(localizer, &trigger, who = localizer.forms(answer.subject), own = own);
-        let names =
-            actions.iter().map(|action| Style::Bold.paint(localizer.action(answer.actor, *action)));
+    /// Formats the message `id` about an activation, with the names of `actions`.
+    fn format_triggered(&self, id: &str, activation: Activation, actions: &[ActionId]) -> String {
+        let (localizer, Activation { actor, subject, trigger, .. }) = (self.localizer, activation);
+        let own = if subject == actor { "yes" } else { "no" };
+        let trigger = format!("trigger-{}", word(trigger));
+        let what = tr!(localizer, &trigger, who = localizer.forms(subject), own = own);
+        let names = actions.iter().map(|id| Style::Bold.paint(localizer.action(actor, *id)));
         let action = Vec::from_iter(names).join(" / ");
-        tr!(localizer, id, who = localizer.forms(answer.actor), what = what, action = action)
+        tr!(localizer, id, who = localizer.forms(actor), what = what, action = action)
     }
 
     /// Lists an available triggered action. Those of one combatant for one trigger share a line.
-    fn offer(&mut self, answer: Activation) {
+    fn offer(&mut self, activation: Activation) {
         self.close();
         let is_same_trigger = |(last, _, lines): &(Activation, _, usize)| {
-            Activation { action: last.action, ..answer } == *last && *lines == self.lines.len()
+            Activation { action: last.action, ..activation } == *last && *lines == self.lines.len()
         };
         let earlier = self.last_offer.take().filter(is_same_trigger).map(|offer| offer.1);
         self.lines.truncate(self.lines.len() - usize::from(earlier.is_some()));
-        let actions = [earlier.unwrap_or_default(), vec![answer.action]].concat();
-        self.indented(Style::Warning.paint(self.format_triggered("may-answer", answer, &actions)));
-        self.last_offer = Some((answer, actions, self.lines.len()));
+        let actions = [earlier.unwrap_or_default(), vec![activation.action]].concat();
+        let text = self.format_triggered("may-answer", activation, &actions);
+        self.indented(Style::Warning.paint(text));
+        self.last_offer = Some((activation, actions, self.lines.len()));
     }
 
     fn clause(&mut self, clause: String) {
@@ -231,13 +231,13 @@ impl<'a> EventFormatter<'a> {
             Event::Round(round) if self.health_bar.is_none() => {
                 self.line(Style::Dim.paint(tr!(localizer, "round", round = round)))
             }
-            Event::Turn { actor: Some(actor), reason: why, .. } if self.health_bar.is_none() => {
+            Event::Turn { actor: Some(actor), reason, .. } if self.health_bar.is_none() => {
                 self.close();
                 // A refereed turn often has no other events, so mark where it starts.
                 if compiled.refereed {
                     self.line(Style::Dim.paint(format!("─ {}", about("turn-of", actor.id))));
                 }
-                self.turn_reason(actor.id, why);
+                self.turn_reason(actor.id, reason);
             }
             Event::Reroll(_) => self.line(tr!(localizer, "reroll")),
             Event::DeclarationFailed { actor, action } => {
@@ -248,9 +248,9 @@ impl<'a> EventFormatter<'a> {
                 self.heading(tr!(localizer, "round", round = round));
                 self.after_round_heading = true;
             }
-            Event::Turn { turn, actor, reason: why } => {
+            Event::Turn { turn, actor, reason } => {
                 self.turn(turn, actor);
-                actor.into_iter().for_each(|actor| self.turn_reason(actor.id, why));
+                actor.into_iter().for_each(|actor| self.turn_reason(actor.id, reason));
             }
             Event::Skip { actor, reason: SkipReason::Stunned(Some(name)) } => {
                 let what = effects::name(localizer, EffectType::Stun, Some(name));
@@ -322,16 +322,16 @@ impl<'a> EventFormatter<'a> {
             }
             Event::Down { target } => self.indented(Style::Bad.paint(about("down", target))),
             Event::DeathSave { target, natural, successes, failures } => {
-                let (id, roll) = match natural {
-                    None => ("death-save-struck", 0),
-                    Some(20) => ("death-save-twenty", 20),
-                    Some(natural) => ("death-save", natural),
+                let id = match natural {
+                    None => "death-save-struck",
+                    Some(20) => "death-save-twenty",
+                    Some(_) => "death-save",
                 };
                 self.indented(tr!(
                     localizer,
                     id,
                     who = who(target),
-                    roll = roll,
+                    roll = natural.unwrap_or(0),
                     successes = successes,
                     failures = failures
                 ));

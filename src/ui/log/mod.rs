@@ -56,8 +56,8 @@ impl Log {
 
     /// The next turns, in schemes where the order alone does not show who is next.
     fn format_upcoming(&self, localizer: Localizer, state: &State) -> Option<String> {
-        let agenda = state.schedule();
-        let has_priority = |id| state.combatant(id).has_turn_left() && agenda.priority(id) != 0;
+        let schedule = state.schedule();
+        let has_priority = |id| state.combatant(id).has_turn_left() && schedule.priority(id) != 0;
         let is_needed =
             localizer.fight.compiled.scheme == Scheme::Timeline || state.ids().any(has_priority);
         let line = (is_needed && state.open.is_none())
@@ -73,8 +73,8 @@ impl Log {
         events: &'e [Event],
     ) -> Vec<LogEntry<'e>> {
         let mut entries = Vec::new();
-        let mut formatter =
-            EventFormatter::new(localizer, state, Some(HealthBar::new(localizer, state)));
+        let health_bar = HealthBar::new(localizer, state.combatants());
+        let mut formatter = EventFormatter::new(localizer, state, Some(health_bar));
         if events.contains(&Event::Fight) {
             *self = Self::new(self.columns);
         } else if !self.has_begun {
@@ -84,13 +84,10 @@ impl Log {
             formatter.add(event);
             if let Event::Sort { before, steps } = event {
                 entries.extend(formatter.take_lines().into_iter().map(LogEntry::Line));
-                let rows = before.iter().map(|place| {
-                    let label = format!(
-                        "{} ({})",
-                        truncate(&localizer.name(place.id), 24),
-                        place.initiative
-                    );
-                    Row { label, value: place.initiative.into() }
+                let rows = before.iter().map(|row| {
+                    let name = truncate(&localizer.name(row.id), 24);
+                    let label = format!("{name} ({})", row.initiative);
+                    Row { label, value: row.initiative.into() }
                 });
                 entries.push(LogEntry::Sort { rows: rows.collect(), steps });
             }

@@ -9,22 +9,16 @@ use crate::testing::{roster, scenario, sketch};
 use crate::ui::messages::{Language, Messages};
 use crate::ui::text::strip_styles;
 
-fn log_lines(
-    fight: &PreparedFight,
-    language: Language,
-    turns: usize,
-    rolls: &[i64],
-) -> Vec<String> {
+fn log_lines(fight: &PreparedFight, language: Language, turns: u32, rolls: &[i64]) -> Vec<String> {
     let (messages, mut log, mut lines) = (Messages::new(language), Log::new(80), Vec::new());
+    let localizer = Localizer { messages: &messages, fight };
     let mut battle = Battle::start(&fight.compiled, ScriptedRolls::new(rolls), Vec::new());
     for turn in 0..=turns {
         if turn > 0 {
             battle.play_turn();
         }
         let events = std::mem::take(&mut battle.subscriber);
-        for entry in
-            log.format_events(Localizer { messages: &messages, fight }, &battle.state, &events)
-        {
+        for entry in log.format_events(localizer, &battle.state, &events) {
             if let LogEntry::Line(line) = entry {
                 lines.push(strip_styles(&line));
             }
@@ -38,11 +32,8 @@ fn log_lines(
 fn assert_contains_in_order(log: &[String], expected: &str) {
     let mut lines = log.iter();
     for line in expected.split(['\n', '|']).map(str::trim) {
-        assert!(
-            lines.any(|logged| logged.trim_start().starts_with(line)),
-            "no {line:?} in\n{}",
-            log.join("\n")
-        );
+        let is_found = lines.any(|logged| logged.trim_start().starts_with(line));
+        assert!(is_found, "no {line:?} in\n{}", log.join("\n"));
     }
 }
 
@@ -96,10 +87,9 @@ fn a_name_without_forms_gets_a_wording_that_needs_none() {
 
 #[test]
 fn a_strike_shows_its_rolls() {
-    let fight = roster(
-        "",
-        &["A x to_hit = 5, damage = '1d8+3', type = 'fire'", "B y armor = 16, resist = 'fire'"],
-    );
+    let rows =
+        ["A x to_hit = 5, damage = '1d8+3', type = 'fire'", "B y armor = 16, resist = 'fire'"];
+    let fight = roster("", &rows);
     let expected = "A attacks B: d20 14 + 5 = 19 against 16: hit; 1d8+3 = 9 fire, resisted: 4|B takes 4 damage";
     assert_contains_in_order(&log_lines(&fight, Language::En, 1, &[14, 6]), expected);
 }
@@ -107,10 +97,8 @@ fn a_strike_shows_its_rolls() {
 #[test]
 fn a_timeline_shows_who_is_coming() {
     let fight = roster("order = 'timeline'", &["A x initiative = 200", "B y initiative = 100"]);
-    assert_contains_in_order(
-        &log_lines(&fight, Language::En, 1, &[]),
-        "Coming up: A, A, B, A, A, B|Coming up: A, B, A, A, B, A",
-    );
+    let expected = "Coming up: A, A, B, A, A, B|Coming up: A, B, A, A, B, A";
+    assert_contains_in_order(&log_lines(&fight, Language::En, 1, &[]), expected);
 }
 
 proptest::proptest! {

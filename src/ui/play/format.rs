@@ -16,7 +16,7 @@ use crate::turn_order::Scheme;
 use crate::ui::localizer::Localizer;
 use crate::ui::messages::{Messages, tr};
 use crate::ui::report::figures::{chance_or_interval, interval, percent_with_decimals};
-use crate::ui::text::{Style, escape, pad};
+use crate::ui::text::{Style, comma_list, escape, pad};
 use crate::ui::{effects, inspection};
 
 /// A warning or reminder as a line of its own.
@@ -90,8 +90,8 @@ pub fn notice(localizer: Localizer, state: &State, notice: &Notice) -> Option<St
         Notice::Tagged(name) => {
             let active = state.combatants().iter().flat_map(|target| target.effects.iter());
             let parts = active.filter(|effect| effect.name == Some(*name));
-            Style::Dim
-                .paint(format!("  {}", inspection::explain_condition(localizer, *name, parts)?))
+            let explanation = inspection::explain_condition(localizer, *name, parts)?;
+            Style::Dim.paint(format!("  {explanation}"))
         }
         Notice::Amended(owner, action) => {
             let action = localizer.action(*owner, *action);
@@ -103,8 +103,8 @@ pub fn notice(localizer: Localizer, state: &State, notice: &Notice) -> Option<St
         }
         Notice::Left(ids) => tr!(localizer, "remark-left", names = localizer.names(ids)),
         Notice::LeftBehind(names) => {
-            let names: Vec<_> = names.iter().map(|name| localizer.translate(name)).collect();
-            tr!(localizer, "remark-left-behind", names = names.join(", "))
+            let names = comma_list(names.iter().map(|name| localizer.translate(name)));
+            tr!(localizer, "remark-left-behind", names = names)
         }
         Notice::Declared(id) => localizer.about("remark-declares", *id),
         Notice::Delayed(id) => localizer.about("remark-delays", *id),
@@ -182,9 +182,8 @@ pub fn reminder(localizer: Localizer, reminder: &Reminder) -> String {
             tr!(localizer, id, who = localizer.name(*target), amount = *amount)
         }
         Reminder::TriggeredActions(owner, actions) => {
-            let actions: Vec<_> = actions.iter().map(|id| localizer.action(*owner, *id)).collect();
-            let who = localizer.name(*owner);
-            tr!(localizer, "remind-answers", who = who, actions = actions.join(", "))
+            let actions = comma_list(actions.iter().map(|id| localizer.action(*owner, *id)));
+            tr!(localizer, "remind-answers", who = localizer.name(*owner), actions = actions)
         }
         Reminder::Note(note) => tr!(localizer, "note", note = localizer.translate(note)),
     }
@@ -242,7 +241,7 @@ pub fn preview(localizer: Localizer, preview: StrikePreview) -> String {
         preview.healing.map(|healing| tr!(localizer, "preview-healing", range = range(healing)));
     let chance = (preview.chance < 0.9999 || damage.is_some())
         .then(|| percent_with_decimals((preview.chance * 1e4).round() / 1e4, 0));
-    let text = [chance, damage, healing].into_iter().flatten().collect::<Vec<_>>().join(", ");
+    let text = comma_list([chance, damage, healing].into_iter().flatten());
     if preview.attacks > 1 { format!("{text} ×{}", preview.attacks) } else { text }
 }
 
@@ -282,11 +281,11 @@ pub fn action_details(localizer: Localizer, view: View, id: ActionId, pair: Pair
         Timing::FreeAfter if !has_acted => Some(tr!(localizer, "term-ends-turn")),
         Timing::FreeBefore | Timing::FreeAfter => Some(tr!(localizer, "term-free")),
     });
-    if let Some(price) = &action.cost {
-        details.extend(price.uses.map(|uses| {
+    if let Some(cost) = &action.cost {
+        details.extend(cost.uses.map(|uses| {
             tr!(localizer, "term-uses", left = view.attribute(actor, Attribute::Counter(uses)))
         }));
-        for (stat, amount) in view.payment(actor, price).1.iter() {
+        for (stat, amount) in view.payment(actor, cost).1.iter() {
             let left = view.attribute(actor, Attribute::Stat(*stat));
             details.push(format!("{} {}/{left}", localizer.stat(*stat), average(amount, alone)));
         }

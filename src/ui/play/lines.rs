@@ -116,12 +116,8 @@ impl LineMode<'_, '_> {
         console.print_events(localizer, &now.state, &report.events)?;
         after.into_iter().try_for_each(|notice| print_notice(console, notice))?;
         if now.state.outcome.is_some() {
-            console.print_text(&standings::summary(
-                localizer,
-                &now.state,
-                0,
-                console.out.columns,
-            ))?;
+            let summary = standings::summary(localizer, &now.state, 0, console.out.columns);
+            console.print_text(&summary)?;
         }
         self.print_warnings()
     }
@@ -149,8 +145,8 @@ impl LineMode<'_, '_> {
         if self.console.format == BattleFormat::Jsonl {
             return self.console.out.json_line(&protocol::choices(localizer, &self.play.game));
         }
-        let (view, moment) = (now.view(), Some((now.state.turn, now.state.open)));
-        if std::mem::replace(&mut self.prompted_turn, moment) == moment {
+        let (view, turn) = (now.view(), Some((now.state.turn, now.state.open)));
+        if std::mem::replace(&mut self.prompted_turn, turn) == turn {
             return Ok(());
         }
         let Some(open) = now.state.open else {
@@ -231,15 +227,12 @@ impl LineMode<'_, '_> {
                 }
             }
             Query::Preview(action, targets) => {
-                match TurnPreview::new(localizer, now.view(), action, targets) {
-                    Some(preview) => {
-                        let mut lines = vec![preview.title() + ":"];
-                        lines.extend(preview.horizontal(self.console.out.columns));
-                        self.print(&lines, &protocol::preview(&now, Some(&preview.foresight)))?;
-                    }
-                    None => {
-                        self.print(&[tr!(messages, "track-none")], &protocol::preview(&now, None))?
-                    }
+                if let Some(preview) = TurnPreview::new(localizer, now.view(), action, targets) {
+                    let mut lines = vec![preview.title() + ":"];
+                    lines.extend(preview.horizontal(self.console.out.columns));
+                    self.print(&lines, &protocol::preview(&now, Some(&preview.change)))?;
+                } else {
+                    self.print(&[tr!(messages, "track-none")], &protocol::preview(&now, None))?;
                 }
             }
             Query::Help => {

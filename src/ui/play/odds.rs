@@ -15,29 +15,30 @@ const RUNS: u64 = 10_000;
 const TIME_LIMIT: Duration = Duration::from_secs(1);
 
 /// The fight as it runs by itself. `None` if health is unknown, or there is nothing to fight.
-fn automatic_fight(moment: &Snapshot) -> Option<CompiledScenario> {
-    let compiled = moment.fight.without_referee(&moment.state)?;
-    let is_open = moment.state.last_team_standing().is_none() && moment.state.outcome.is_none();
+fn automatic_fight(snapshot: &Snapshot) -> Option<CompiledScenario> {
+    let compiled = snapshot.fight.without_referee(&snapshot.state)?;
+    let is_open = snapshot.state.last_team_standing().is_none() && snapshot.state.outcome.is_none();
     (is_open && compiled.actions().any(|action| action.usage().has_damage())).then_some(compiled)
 }
 
 /// The id of the message that explains why there are no odds or hint.
-pub fn unavailable_reason(moment: &Snapshot) -> &'static str {
-    if moment.view().without_secrets().is_none() { "no-odds-unseen" } else { "no-odds" }
+pub fn unavailable_reason(snapshot: &Snapshot) -> &'static str {
+    if snapshot.view().without_secrets().is_none() { "no-odds-unseen" } else { "no-odds" }
 }
 
 /// Each team's chance if everyone follows tactics from here.
-pub fn win_chances(moment: &Snapshot, watcher: &dyn Watcher) -> Option<Vec<Estimate>> {
-    let state = moment.view().without_secrets()?;
-    let compiled = automatic_fight(moment)?;
+pub fn win_chances(snapshot: &Snapshot, watcher: &dyn Watcher) -> Option<Vec<Estimate>> {
+    let state = snapshot.view().without_secrets()?;
+    let compiled = automatic_fight(snapshot)?;
     let matchup = Matchup::single_fight(&compiled, Some(&state));
     let odds =
         sampled::odds_single_threaded(matchup, Seed(0), RUNS, &Deadline::new(watcher, TIME_LIMIT));
     odds.mean_turns.map(|_| odds.teams.iter().map(|team| team.win).collect())
 }
 
-pub fn hint(moment: &Snapshot, watcher: &dyn Watcher) -> Option<Advice> {
-    plan::hint(&automatic_fight(moment)?, &moment.view().without_secrets()?, watcher, &|share| {
+pub fn hint(snapshot: &Snapshot, watcher: &dyn Watcher) -> Option<Advice> {
+    let (compiled, state) = (automatic_fight(snapshot)?, snapshot.view().without_secrets()?);
+    plan::hint(&compiled, &state, watcher, &|share| {
         Box::new(Deadline::new(watcher, TIME_LIMIT.mul_f64(share)))
     })
 }

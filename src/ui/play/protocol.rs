@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::format;
 use crate::analysis::advice::Advice;
 use crate::analysis::estimate::Estimate;
-use crate::analysis::order_preview::{Certainty, OrderForecast, OrderPreview};
+use crate::analysis::order_preview::{Certainty, OrderForecast, OrderPreview, UpcomingTurn};
 use crate::analysis::strike_preview::StrikePreview;
 use crate::battle::compiled::{Attribute, Timing};
 use crate::battle::{Choice, Pair, View};
@@ -124,15 +124,14 @@ fn choice<'a>(view: View<'a>, choice: &Choice) -> ChoiceJson<'a> {
     }
 }
 
-pub fn state(moment: &Snapshot) -> PlayJson<'_> {
-    let (view, state) = (moment.view(), &moment.state);
+pub fn state(snapshot: &Snapshot) -> PlayJson<'_> {
+    let (view, state) = (snapshot.view(), &snapshot.state);
+    let combatants = present_in_order(state).map(|combatant| combatant_json(view, combatant));
     PlayJson::State {
         turn: state.turn,
         round: state.order().round,
         actor: state.open.map(|open| view.compiled.name(open.actor)),
-        combatants: present_in_order(state)
-            .map(|combatant| combatant_json(view, combatant))
-            .collect(),
+        combatants: combatants.collect(),
     }
 }
 
@@ -160,8 +159,8 @@ fn combatant_json<'a>(view: View<'a>, combatant: &Combatant) -> CombatantJson<'a
     }
 }
 
-pub fn notice<'a>(moment: &'a Snapshot, notice: &'a Notice) -> PlayJson<'a> {
-    let compiled = &moment.fight.compiled;
+pub fn notice<'a>(snapshot: &'a Snapshot, notice: &'a Notice) -> PlayJson<'a> {
+    let compiled = &snapshot.fight.compiled;
     let name = |id: &CombatantId| compiled.name(*id);
     let names = |ids: &[CombatantId]| ids.iter().map(name).collect();
     let action_name = |id: &CombatantId, action| &*compiled.action(*id, action).name;
@@ -176,13 +175,8 @@ pub fn notice<'a>(moment: &'a Snapshot, notice: &'a Notice) -> PlayJson<'a> {
         Notice::Declared(id) => PlayJson::Declare { actor: name(id) },
         Notice::Delayed(id) => PlayJson::Delay { actor: name(id) },
         Notice::Recharged(id, action) => {
-            let action = action_name(id, *action);
-            PlayJson::Battle(EventJson::Recharge {
-                actor: name(id),
-                action,
-                roll: None,
-                ready: true,
-            })
+            let (actor, action) = (name(id), action_name(id, *action));
+            PlayJson::Battle(EventJson::Recharge { actor, action, roll: None, ready: true })
         }
         Notice::HoldChanged { owners, action, is_held } => {
             let action = action_name(&owners[0], *action);
@@ -197,8 +191,8 @@ pub fn notice<'a>(moment: &'a Snapshot, notice: &'a Notice) -> PlayJson<'a> {
 }
 
 pub fn sheet<'a>(view: View<'a>, id: CombatantId, lines: &[String]) -> PlayJson<'a> {
-    let left = inspection::resources(view, id).map(|(supply, [left, of])| ItemJson::Resource {
-        name: &supply.name,
+    let left = inspection::resources(view, id).map(|(resource, [left, of])| ItemJson::Resource {
+        name: &resource.name,
         left,
         of,
     });
@@ -206,31 +200,30 @@ pub fn sheet<'a>(view: View<'a>, id: CombatantId, lines: &[String]) -> PlayJson<
     PlayJson::Sheet { name: view.compiled.name(id), left: left.collect(), lines }
 }
 
-pub fn preview<'a>(moment: &'a Snapshot, foresight: Option<&OrderPreview>) -> PlayJson<'a> {
-    let (compiled, now) = (&moment.fight.compiled, OrderForecast::new(moment.view()));
-    let turns = |outlook: &OrderForecast| {
-        let turns = outlook.turns.iter();
-        turns
-            .map(|turn| ItemJson::Turn { name: compiled.name(turn.id), lost: turn.is_skipped })
-            .collect()
+pub fn preview<'a>(snapshot: &'a Snapshot, preview: Option<&OrderPreview>) -> PlayJson<'a> {
+    let (compiled, now) = (&snapshot.fight.compiled, OrderForecast::new(snapshot.view()));
+    let turn = |turn: &UpcomingTurn| ItemJson::Turn {
+        name: compiled.name(turn.id),
+        lost: turn.is_skipped,
     };
-    let after = foresight.map_or(&now, |foresight| &foresight.after);
-    let present = after.order.iter().filter(|(id, _)| !moment.state.combatant(*id).is_absent());
+    let turns = |forecast: &OrderForecast| forecast.turns.iter().map(turn).collect();
+    let after = preview.map_or(&now, |preview| &preview.after);
+    let present = after.order.iter().filter(|(id, _)| !snapshot.state.combatant(*id).is_absent());
     let order =
         present.map(|&(id, initiative)| ItemJson::OrderRow { name: compiled.name(id), initiative });
-    let sure = foresight.is_none_or(|foresight| foresight.certainty == Certainty::Sure);
+    let sure = preview.is_none_or(|preview| preview.certainty == Certainty::Sure);
     PlayJson::Preview { now: turns(&now), after: turns(after), order: order.collect(), sure }
 }
 
-pub fn odds<'a>(moment: &'a Snapshot, chances: &[Estimate]) -> PlayJson<'a> {
-    let teams = moment.fight.compiled.teams.iter().zip(chances).map(|(team, win)| {
+pub fn odds<'a>(snapshot: &'a Snapshot, chances: &[Estimate]) -> PlayJson<'a> {
+    let teams = snapshot.fight.compiled.teams.iter().zip(chances).map(|(team, win)| {
         ItemJson::TeamOdds { name: &team.name, win: win.value, low: win.low, high: win.high }
     });
     PlayJson::Odds { teams: teams.collect() }
 }
 
-pub fn hint(moment: &Snapshot, advice: &Advice) -> PlayJson<'static> {
+pub fn hint(snapshot: &Snapshot, advice: &Advice) -> PlayJson<'static> {
     let best = &advice.options[0];
-    let command = format_choice(moment.view(), &best.choice);
+    let command = format_choice(snapshot.view(), &best.choice);
     PlayJson::Hint { command, win: best.win.value, exact: best.win.is_exact() }
 }

@@ -21,14 +21,14 @@ fn name(localizer: Localizer, turn: UpcomingTurn) -> String {
     if turn.is_skipped { Style::Dim.paint(format!("✗{}", strip_styles(&name))) } else { name }
 }
 
-fn initiative_in(outlook: &OrderForecast, id: CombatantId) -> Option<i32> {
-    outlook.order.iter().find(|row| row.0 == id).map(|row| row.1)
+fn initiative_in(forecast: &OrderForecast, id: CombatantId) -> Option<i32> {
+    forecast.order.iter().find(|row| row.0 == id).map(|row| row.1)
 }
 
 /// The upcoming turns before and after one action.
 pub struct TurnPreview<'a> {
     localizer: Localizer<'a>,
-    pub foresight: OrderPreview,
+    pub change: OrderPreview,
     /// Those whose turns the action moves directly. Everyone else only makes way for them.
     affected: Vec<CombatantId>,
     actor: CombatantId,
@@ -43,7 +43,7 @@ impl<'a> TurnPreview<'a> {
         action: ActionId,
         targets: Vec<CombatantId>,
     ) -> Option<Self> {
-        let foresight = OrderPreview::new(view, action, &targets)?;
+        let change = OrderPreview::new(view, action, &targets)?;
         let actor = view.actor()?;
         let rule = view.compiled.action(actor, action);
         let mut affected = targets.clone();
@@ -57,14 +57,14 @@ impl<'a> TurnPreview<'a> {
             affected.push(actor);
         }
         let choice = Choice::Act { action, targets };
-        Some(Self { localizer, foresight, affected, actor, choice })
+        Some(Self { localizer, change, affected, actor, choice })
     }
 
     /// "After Slow → Ogre, if it lands"
     pub fn title(&self) -> String {
         let what = format::choice(self.localizer, self.actor, &self.choice);
         let title = tr!(self.localizer, "track-title", what = what);
-        match self.foresight.certainty {
+        match self.change.certainty {
             Certainty::Sure => title,
             Certainty::IfItSucceeds => title + &tr!(self.localizer, "track-if-it-lands"),
             Certainty::Likeliest => title + &tr!(self.localizer, "track-likeliest"),
@@ -72,12 +72,12 @@ impl<'a> TurnPreview<'a> {
     }
 
     pub fn initiative_after(&self, id: CombatantId) -> Option<i32> {
-        initiative_in(&self.foresight.after, id)
+        initiative_in(&self.change.after, id)
     }
 
     /// Compares a combatant's nth turn after the action with its nth turn before it.
     fn shift(&self, index: usize) -> Shift {
-        let OrderPreview { before, after, .. } = &self.foresight;
+        let OrderPreview { before, after, .. } = &self.change;
         let id = after.turns[index].id;
         if !self.affected.contains(&id) && initiative_in(before, id) == initiative_in(after, id) {
             return Shift::None;
@@ -91,10 +91,10 @@ impl<'a> TurnPreview<'a> {
     }
 
     fn turn_after(&self, index: usize) -> Option<String> {
-        let turn = *self.foresight.after.turns.get(index)?;
+        let turn = *self.change.after.turns.get(index)?;
         let highlighted = || Style::Highlight.paint(strip_styles(&name(self.localizer, turn)));
         let was_lost = |other: &UpcomingTurn| other.id == turn.id && other.is_skipped;
-        let is_newly_lost = turn.is_skipped && !self.foresight.before.turns.iter().any(was_lost);
+        let is_newly_lost = turn.is_skipped && !self.change.before.turns.iter().any(was_lost);
         Some(match self.shift(index) {
             Shift::None if is_newly_lost => highlighted(),
             Shift::None => name(self.localizer, turn),
@@ -104,7 +104,7 @@ impl<'a> TurnPreview<'a> {
     }
 
     fn turn_now(&self, index: usize) -> Option<String> {
-        self.foresight.before.turns.get(index).map(|turn| name(self.localizer, *turn))
+        self.change.before.turns.get(index).map(|turn| name(self.localizer, *turn))
     }
 
     /// The turns before and after the action as two aligned lines, followed by the summary.
@@ -132,11 +132,11 @@ impl<'a> TurnPreview<'a> {
         let wide = (columns.saturating_sub(8) / 2).min(22);
         let [now, after] = ["track-now", "track-after"].map(|id| tr!(self.localizer, id));
         let mut lines = vec![Style::Dim.paint(format!("    {} {after}", pad(&now, wide + 2)))];
-        let count = self.foresight.before.turns.len().max(self.foresight.after.turns.len());
+        let count = self.change.before.turns.len().max(self.change.after.turns.len());
         lines.extend((0..count.min(rows.saturating_sub(1))).map(|index| {
             let [now, after] =
                 [self.turn_now(index), self.turn_after(index)].map(Option::unwrap_or_default);
-            let shift = (index < self.foresight.after.turns.len()).then(|| self.shift(index));
+            let shift = (index < self.change.after.turns.len()).then(|| self.shift(index));
             let by = match shift {
                 Some(Shift::Sooner(Some(by)) | Shift::Later(by)) => by.to_string(),
                 _ => String::new(),
@@ -149,35 +149,30 @@ impl<'a> TurnPreview<'a> {
 
     /// The effect on the first affected combatant, and the change in each team's number of turns.
     pub fn summary(&self) -> String {
-        let (localizer, OrderPreview { before, after, .. }) = (self.localizer, &self.foresight);
-        let first_turn = |outlook: &OrderForecast, id| {
-            outlook.turns.iter().position(|turn| turn.id == id && !turn.is_skipped)
+        let (localizer, OrderPreview { before, after, .. }) = (self.localizer, &self.change);
+        let first_turn = |forecast: &OrderForecast, id| {
+            forecast.turns.iter().position(|turn| turn.id == id && !turn.is_skipped)
         };
-        let count = |outlook: &OrderForecast, id| {
-            outlook.turns.iter().filter(|turn| turn.id == id && !turn.is_skipped).count()
+        let count = |forecast: &OrderForecast, id| {
+            forecast.turns.iter().filter(|turn| turn.id == id && !turn.is_skipped).count()
         };
         let own = self.affected.iter().find_map(|&id| {
+            let (was, is) = (count(before, id), count(after, id));
             let (message, by) = match (first_turn(before, id), first_turn(after, id)) {
-                (Some(was), Some(is)) if is < was => ("track-sooner", was - is),
-                (Some(was), Some(is)) if is > was => ("track-later", is - was),
+                (Some(old), Some(new)) if new < old => ("track-sooner", old - new),
+                (Some(old), Some(new)) if new > old => ("track-later", new - old),
                 (Some(_), None) => ("track-out", after.turns.len()),
-                _ if count(before, id) == count(after, id) => return None,
-                _ => ("track-count", count(after, id)),
+                _ if was == is => return None,
+                _ => ("track-count", is),
             };
-            Some(tr!(
-                localizer,
-                message,
-                who = localizer.name(id),
-                by = by,
-                was = count(before, id)
-            ))
+            Some(tr!(localizer, message, who = localizer.name(id), by = by, was = was))
         });
         let seen = before.turns.len().min(after.turns.len());
-        let turns = |outlook: &OrderForecast, team| {
+        let turns = |forecast: &OrderForecast, team| {
             let own = |turn: &&UpcomingTurn| {
                 localizer.fight.compiled.base_state.combatant(turn.id).team == team
             };
-            outlook.turns[..seen].iter().filter(own).filter(|turn| !turn.is_skipped).count()
+            forecast.turns[..seen].iter().filter(own).filter(|turn| !turn.is_skipped).count()
         };
         let mut teams = Vec::new();
         for team in localizer.fight.compiled.team_ids() {
@@ -194,7 +189,7 @@ impl<'a> TurnPreview<'a> {
 }
 
 /// The upcoming turns with no action previewed. `None` if they cannot be predicted.
-pub fn format_upcoming(localizer: Localizer, outlook: &OrderForecast) -> Option<String> {
-    let names: Vec<_> = outlook.turns.iter().map(|turn| name(localizer, *turn)).collect();
+pub fn format_upcoming(localizer: Localizer, forecast: &OrderForecast) -> Option<String> {
+    let names: Vec<_> = forecast.turns.iter().map(|turn| name(localizer, *turn)).collect();
     (!names.is_empty()).then(|| tr!(localizer, "coming", names = names.join(", ")))
 }

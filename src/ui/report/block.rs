@@ -36,16 +36,14 @@ pub enum Block {
 }
 
 pub enum Cell {
+    /// A text, which may be styled.
     Text(String),
     /// A bar for a fraction from 0 to 1.
     Bar(f64),
     /// A bar from the middle of the cell, for a value from -1 to 1.
     SignedBar(f64),
     /// A text that is shaded by a fraction from 0 to 1.
-    Heat {
-        fraction: f64,
-        text: String,
-    },
+    Heat { fraction: f64, text: String },
 }
 
 impl From<String> for Cell {
@@ -96,7 +94,7 @@ impl CurveChart {
 
 /// Builds a table row from anything that converts into cells.
 macro_rules! row {
-    ($($cell:expr),* $(,)?) => { vec![$($crate::ui::report::Cell::from($cell)),*] };
+    ($($cell:expr),* $(,)?) => { vec![$($crate::ui::report::block::Cell::from($cell)),*] };
 }
 pub(crate) use row;
 

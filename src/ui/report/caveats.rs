@@ -11,7 +11,7 @@ use crate::scenario::creatures::is_generic_built_in;
 use crate::scenario::model::{CombatantDef, look_up, to_json};
 use crate::ui::localizer::Localizer;
 use crate::ui::messages::tr;
-use crate::ui::text::{Style, escape};
+use crate::ui::text::{Style, comma_list, escape};
 
 const MAX_NOTES_UNDER_LEAD: usize = 4;
 const MAX_AREAS: usize = 3;
@@ -41,16 +41,17 @@ pub fn strongest_partial_monster<'a>(localizer: Localizer<'a>) -> Option<&'a Com
 }
 
 /// The lead sentence, extended by the most important monster ability that is not modelled.
-pub fn lead(localizer: Localizer, answer: String) -> Block {
+pub fn lead(localizer: Localizer, sentence: String) -> Block {
     let Some(monster) = strongest_partial_monster(localizer) else {
-        return Block::Lead(answer);
+        return Block::Lead(sentence);
     };
     // A creature's notes are sorted by importance.
     let what = monster.note_titles()[0];
     let (id, what) =
         what.strip_suffix(", in part").map_or(("lead-but", what), |it| ("lead-but-in-part", it));
     let (who, what) = (localizer.translate(&monster.name), localizer.translate(what));
-    Block::Lead(tr!(localizer, id, answer = answer.trim_end_matches('.'), who = who, what = what))
+    let sentence = sentence.trim_end_matches('.');
+    Block::Lead(tr!(localizer, id, answer = sentence, who = who, what = what))
 }
 
 fn notes(localizer: Localizer) -> Vec<String> {
@@ -106,7 +107,7 @@ fn mundane_weapons(localizer: Localizer) -> Option<String> {
     })
 }
 
-/// Warns if heroes of the fifth edition meet a built-in creature that has the name of one of its own.
+/// Warns if D&D 5e heroes meet a generic built-in creature, whose name suggests an official one.
 fn name_clashes(fights: &[Localizer]) -> Option<String> {
     let mut names = IndexSet::new();
     for localizer in fights.iter().filter(|it| has_heroes(**it)) {
@@ -115,8 +116,7 @@ fn name_clashes(fights: &[Localizer]) -> Option<String> {
         names.extend(clashing.map(|it| localizer.translate(&it.name)));
     }
     let localizer = fights.first().filter(|_| !names.is_empty())?;
-    let who = Vec::from_iter(names).join(", ");
-    Some(Style::Warning.paint(tr!(localizer, "assumed-namesakes", who = who)))
+    Some(Style::Warning.paint(tr!(localizer, "assumed-namesakes", who = comma_list(names))))
 }
 
 /// The assumptions that affect the result, and the bestiary that each creature came from.
@@ -128,8 +128,7 @@ fn assumptions(localizer: Localizer) -> Vec<String> {
         }
     }
     let sources = by_source.into_iter().map(|(source, names)| {
-        let who = Vec::from_iter(names).join(", ");
-        tr!(localizer, "assumed-source", source = escape(source), who = who)
+        tr!(localizer, "assumed-source", source = escape(source), who = comma_list(names))
     });
     let lines = [name_clashes(&[localizer]), areas(localizer), mundane_weapons(localizer)];
     lines.into_iter().flatten().chain(sources).collect()
@@ -166,7 +165,7 @@ pub fn for_many_fights(fights: &[Localizer]) -> Vec<Block> {
 
 /// Names the actions that a combatant never used, if there are any.
 pub fn never_used(localizer: Localizer, who: &str, actions: &[&str]) -> Option<Block> {
-    let names: Vec<_> = actions.iter().map(|name| localizer.translate(name)).collect();
-    let text = || tr!(localizer, "never-used", who = who, actions = names.join(", "));
-    (!names.is_empty()).then(|| Block::Text(text()))
+    let names = comma_list(actions.iter().map(|name| localizer.translate(name)));
+    (!actions.is_empty())
+        .then(|| Block::Text(tr!(localizer, "never-used", who = who, actions = names)))
 }

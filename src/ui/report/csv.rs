@@ -7,8 +7,12 @@ use crate::ui::text::escape;
 
 /// The first row is the header.
 pub fn render(rows: &[Vec<Value>]) -> Result<String> {
+    to_csv(rows.iter().map(|row| row.iter().map(format_field).collect()))
+}
+
+pub fn to_csv(rows: impl IntoIterator<Item = Vec<String>>) -> Result<String> {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    rows.iter().try_for_each(|row| writer.write_record(row.iter().map(format_field)))?;
+    rows.into_iter().try_for_each(|row| writer.write_record(row))?;
     Ok(String::from_utf8(writer.into_inner()?)?)
 }
 

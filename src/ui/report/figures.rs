@@ -111,7 +111,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn what_a_sample_never_showed_is_an_interval_and_not_zero() {
+    fn an_outcome_that_was_never_sampled_is_a_bound_and_not_zero() {
         assert_eq!(chance(Estimate::sampled(0.0, 1000.0)), "<0.4%");
         assert_eq!(chance(Estimate::sampled(1000.0, 1000.0)), ">99.6%");
         assert_eq!(chance(Estimate::exact(0.0)), "0%");

@@ -1,6 +1,7 @@
 //! Renders a report as one self-contained HTML page.
 
 use anyhow::Result;
+use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 
 use super::block::{Bar, Block, Cell, CurveChart};
@@ -14,10 +15,13 @@ const LINE_COLOURS: [RGBColor; 2] = [RGBColor(0xd6, 0x45, 0x3d), RGBColor(0xb0, 
 const CHART_SIZE: (u32, u32) = (720, 260);
 
 fn to_html(text: &str) -> String {
-    let marked = spans(text).map(|(tone, span)| {
+    let marked = spans(text).map(|(style, span)| {
         let span = escape(span).replace('&', "&amp;").replace('"', "&quot;");
         let span = span.replace('<', "&lt;").replace('>', "&gt;");
-        if tone == Style::Plain { span } else { format!("<span class=\"{tone:?}\">{span}</span>") }
+        match style {
+            Style::Plain => span,
+            _ => format!("<span class=\"{style:?}\">{span}</span>"),
+        }
     });
     marked.collect()
 }
@@ -65,35 +69,32 @@ fn heat_colour(fraction: f64) -> String {
     format!("rgb({r},{g},{b})")
 }
 
+fn render_cell(cell: &Cell, tag: &str) -> String {
+    let bar = |attributes: String| format!("<td class=\"share\"><div {attributes}></div></td>");
+    match cell {
+        Cell::Text(text) => format!("<{tag}>{}</{tag}>", to_html(text)),
+        Cell::Bar(fraction) => bar(format!("style=\"width:{:.1}%\"", fraction * 100.0)),
+        Cell::SignedBar(value) => {
+            let class = if *value < 0.0 { "loss" } else { "gain" };
+            let (width, left) = (value.abs() * 50.0, 50.0 + value.min(0.0) * 50.0);
+            bar(format!("class=\"{class}\" style=\"width:{width:.1}%;margin-left:{left:.1}%\""))
+        }
+        Cell::Heat { fraction, text } => {
+            let colour = heat_colour(*fraction);
+            format!("<td class=\"heat\" style=\"background:{colour}\">{}</td>", to_html(text))
+        }
+    }
+}
+
 fn table(rows: &[Vec<Cell>]) -> String {
     let rows = rows.iter().enumerate().map(|(index, row)| {
         let tag = if index == 0 { "th" } else { "td" };
-        let cells = row.iter().map(|cell| match cell {
-            Cell::Text(text) => format!("<{tag}>{}</{tag}>", to_html(text)),
-            Cell::Bar(fraction) => format!(
-                "<td class=\"share\"><div style=\"width:{:.1}%\"></div></td>",
-                fraction * 100.0
-            ),
-            Cell::SignedBar(value) => format!(
-                "<td class=\"share\"><div class=\"{}\" style=\"width:{:.1}%;margin-left:{:.1}%\"></div></td>",
-                if *value < 0.0 { "loss" } else { "gain" },
-                value.abs() * 50.0,
-                50.0 + value.min(0.0) * 50.0
-            ),
-            Cell::Heat { fraction, text } => {
-                format!("<td class=\"heat\" style=\"background:{}\">{}</td>", heat_colour(*fraction), to_html(text))
-            }
-        });
-        format!("<tr>{}</tr>\n", cells.collect::<String>())
+        format!("<tr>{}</tr>\n", row.iter().map(|cell| render_cell(cell, tag)).collect::<String>())
     });
     format!("<div class=\"table\"><table>\n{}</table></div>", rows.collect::<String>())
 }
 
-type Plot<'a, 'b> = ChartContext<
-    'a,
-    SVGBackend<'b>,
-    Cartesian2d<plotters::coord::types::RangedCoordf64, plotters::coord::types::RangedCoordf64>,
->;
+type Plot<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
 
 /// Draws the axes, with whole numbers along x. Nothing here escapes text, so none may come from a user.
 fn chart(
@@ -143,10 +144,9 @@ fn histogram(bars: &[Bar]) -> Result<String> {
     let y_max = bars.iter().map(|bar| bar.fraction).fold(0.01, f64::max) * 1.05;
     chart(x_range, y_max, true, |plot| {
         plot.draw_series(bars.iter().map(|bar| {
-            let mut block = Rectangle::new(
-                [(span(bar).0, 0.0), (span(bar).1, bar.fraction)],
-                FILL_COLOUR.filled(),
-            );
+            let (left, right) = span(bar);
+            let mut block =
+                Rectangle::new([(left, 0.0), (right, bar.fraction)], FILL_COLOUR.filled());
             block.set_margin(0, 0, 1, 1);
             block
         }))?;
@@ -189,10 +189,8 @@ fn curve(curve: &CurveChart) -> Result<String> {
     };
     chart(first..last, y_max, is_probability, |plot| {
         let (lows, highs) = (line(|it| it.low), line(|it| it.high));
-        plot.draw_series([Polygon::new(
-            lows.chain(highs.rev()).collect::<Vec<_>>(),
-            FILL_COLOUR.mix(0.25),
-        )])?;
+        let outline: Vec<_> = lows.chain(highs.rev()).collect();
+        plot.draw_series([Polygon::new(outline, FILL_COLOUR.mix(0.25))])?;
         plot.draw_series(target.map(|target| {
             PathElement::new([(first, target), (last, target)], AXIS_COLOUR.stroke_width(2))
         }))?;

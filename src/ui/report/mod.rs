@@ -15,6 +15,5 @@ pub mod tune;
 mod verdict;
 pub mod weigh;
 
-pub(crate) use block::row;
-pub use block::{Block, Cell, Report};
+pub use block::{Block, Report};
 pub use subject::Subject;

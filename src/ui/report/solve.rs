@@ -16,7 +16,7 @@ use crate::ui::localizer::Localizer;
 use crate::ui::messages::tr;
 use crate::ui::play::format;
 use crate::ui::standings::health_text;
-use crate::ui::text::escape;
+use crate::ui::text::{comma_list, escape};
 
 /// The most choices, and the most combatants, that the opening lists.
 const MAX_LISTED: usize = 12;
@@ -166,7 +166,7 @@ impl SolveReport<'_> {
         let standing = alive.take(MAX_LISTED).map(|it| {
             format!("{} {}", localizer.name(it.id), health_text(localizer, it.health, it))
         });
-        let standing = Vec::from_iter(standing).join(", ");
+        let standing = comma_list(standing);
         let situation = match *chance {
             Some(0.999_999..) => None,
             Some(chance) => {
@@ -202,11 +202,8 @@ impl SolveReport<'_> {
         let opening = plan.opening.as_ref().map(|Opening { state, chance, advice }| {
             let choices =
                 advice.options.iter().map(|it| rating(Some(command(state, &it.choice)), it));
-            OpeningJson {
-                actor: compiled.name(advice.actor),
-                chance: *chance,
-                choices: choices.collect(),
-            }
+            let actor = compiled.name(advice.actor);
+            OpeningJson { actor, chance: *chance, choices: choices.collect() }
         });
         let steps = plan.steps.iter().map(|(state, actor, choice)| StepJson {
             turn: state.turn,

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::block::{Bar, Block, Cell, CurveChart};
 use super::figures::percent;
 use crate::ui::output::Output;
-use crate::ui::text::{Style, fit, max_width, to_ansi, width};
+use crate::ui::text::{Style, column_widths, fit, max_width, to_ansi, width};
 
 const CURVE_ROWS: usize = 10;
 const BAR_CELLS: usize = 16;
@@ -56,24 +56,18 @@ fn render_cell(cell: &Cell) -> String {
         }
         Cell::Heat { fraction, text } => {
             let step = ((fraction * 5.0) as usize).min(4);
-            let tone = [Style::Bad, Style::Bad, Style::Warning, Style::Good, Style::Good][step];
-            tone.paint(format!("{text}{}", ['·', '░', '▒', '▓', '█'][step]))
+            let style = [Style::Bad, Style::Bad, Style::Warning, Style::Good, Style::Good][step];
+            style.paint(format!("{text}{}", ['·', '░', '▒', '▓', '█'][step]))
         }
     }
 }
 
-fn widths(rows: &[Vec<String>]) -> Vec<usize> {
-    (0..rows[0].len())
-        .map(|index| max_width(rows.iter().filter_map(|row| row.get(index))))
-        .collect()
-}
-
-/// Splits a heat map that is too wide into parts, each of which repeats the first column.
-fn split_to_fit(rows: &[Vec<Cell>], columns: usize) -> Vec<Vec<Vec<Cell>>> {
+/// Renders the cells. A heat map that is too wide is split into parts that repeat the first column.
+fn split_to_fit(rows: &[Vec<Cell>], columns: usize) -> Vec<Vec<Vec<String>>> {
     let texts: Vec<Vec<_>> = rows.iter().map(|row| row.iter().map(render_cell).collect()).collect();
     let heat_cells =
         |row: &Vec<Cell>| row.iter().filter(|it| matches!(it, Cell::Heat { .. })).count();
-    let (widths, is_heat_map) = (widths(&texts), rows.iter().any(|row| heat_cells(row) > 1));
+    let (widths, is_heat_map) = (column_widths(&texts), rows.iter().any(|row| heat_cells(row) > 1));
     let (room, mut used) = (columns.saturating_sub(widths[0].min(columns / 2)), 0);
     let mut starts = vec![1];
     for (index, width) in widths.iter().enumerate().skip(1) {
@@ -87,24 +81,20 @@ fn split_to_fit(rows: &[Vec<Cell>], columns: usize) -> Vec<Vec<Vec<Cell>>> {
     let part = |ends: &[usize]| {
         let row = |row: &Vec<String>| {
             let cells = row[..1].iter().chain(row.iter().take(ends[1]).skip(ends[0]));
-            cells.cloned().map(Cell::from).collect()
+            cells.cloned().collect()
         };
         texts.iter().map(row).collect()
     };
     starts.windows(2).map(part).collect()
 }
 
-pub fn table(rows: &[Vec<Cell>], columns: usize) -> Vec<String> {
-    let rows: Vec<Vec<_>> = rows.iter().map(|row| row.iter().map(render_cell).collect()).collect();
-    let mut widths = widths(&rows);
+pub fn table(rows: &[Vec<String>], columns: usize) -> Vec<String> {
+    let mut widths = column_widths(rows);
     let others: usize = widths[1..].iter().map(|width| width + 2).sum();
     widths[0] = widths[0].min(columns.saturating_sub(others).max(8));
     let lines = rows.iter().enumerate().map(|(index, row)| {
-        let cells = row
-            .iter()
-            .zip(&widths)
-            .skip(1)
-            .map(|(cell, column_width)| " ".repeat(column_width + 2 - width(cell)) + cell);
+        let cells = row.iter().zip(&widths).skip(1);
+        let cells = cells.map(|(cell, room)| " ".repeat(room + 2 - width(cell)) + cell);
         let line = fit(&row[0], widths[0]) + &cells.collect::<String>();
         if index == 0 { Style::Dim.paint(line.trim_end()) } else { line.trim_end().into() }
     });

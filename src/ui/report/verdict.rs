@@ -98,8 +98,8 @@ pub fn encounter_table(subject: Subject, encounters: impl Iterator<Item = Encoun
 }
 
 pub fn difficulty_label(messages: &Messages, difficulty: Difficulty) -> String {
-    let tone = [Style::Good, Style::Plain, Style::Warning, Style::Bad][difficulty as usize];
-    tone.paint(tr!(messages, &format!("difficulty-{}", word(difficulty))))
+    let style = [Style::Good, Style::Plain, Style::Warning, Style::Bad][difficulty as usize];
+    style.paint(tr!(messages, &format!("difficulty-{}", word(difficulty))))
 }
 
 pub fn explain_thresholds(messages: &Messages) -> Block {

@@ -104,8 +104,8 @@ impl WeighReport<'_> {
     }
 
     fn label(&self, tweak: &Tweak) -> String {
-        let (localizer, teams) =
-            (self.subject.localizer, &self.subject.localizer.fight.compiled.teams);
+        let localizer = self.subject.localizer;
+        let teams = &localizer.fight.compiled.teams;
         let team = teams.iter().position(|it| it.name == tweak.team).unwrap_or(teams.len());
         let mut who = Style::for_team(team).paint(localizer.translate(&tweak.who));
         if let Some(number) = tweak.fight {

@@ -72,12 +72,11 @@ impl Screen<'_, '_> {
             let from = first_visible(selected.unwrap_or(0), MAX_CREATURES, words.len());
             for (index, name) in words.iter().enumerate().skip(from).take(MAX_CREATURES) {
                 let creature = find(&game.bestiary.combatants, name);
-                let summary = creature
-                    .map(|def| kind_and_challenge(localizer, def).join(", "))
-                    .unwrap_or_default();
+                let summary =
+                    creature.map(|def| kind_and_challenge(localizer, def)).unwrap_or_default();
                 let name = highlight(index, pad(&escape(name), max_width(&words)));
                 let key = if index == from { "Tab" } else { "   " };
-                lines.push(format!("{key} {name}  {}", Style::Dim.paint(summary)));
+                lines.push(format!("{key} {name}  {}", Style::Dim.paint(summary.join(", "))));
             }
         } else if !words.is_empty() {
             if verb == Some(Verb::Tag)

@@ -102,16 +102,17 @@ fn hold_items(localizer: Localizer, view: View, actor: CombatantId) -> Vec<MenuI
     items
 }
 
-fn triggered_item(localizer: Localizer, view: View, answer: Activation) -> MenuItem {
-    let (owner, action) = (answer.actor, view.compiled.action(answer.actor, answer.action));
-    let amends = answer.trigger.can_be_cancelled()
-        && (needs_no_target(action) || action.target.is_from_trigger());
-    let menu_action = match (action.target, answer.source) {
+fn triggered_item(localizer: Localizer, view: View, activation: Activation) -> MenuItem {
+    let Activation { actor: owner, trigger, subject, source, .. } = activation;
+    let action = view.compiled.action(owner, activation.action);
+    let amends =
+        trigger.can_be_cancelled() && (needs_no_target(action) || action.target.is_from_trigger());
+    let menu_action = match (action.target, source) {
         _ if amends => {
             let owner = quoted(view.compiled.name(owner));
             Command(format!("answer {owner} {}", quoted(&action.name)))
         }
-        (TargetRule::Subject, _) => MenuAction::roll(view, owner, action.id, &[answer.subject]),
+        (TargetRule::Subject, _) => MenuAction::roll(view, owner, action.id, &[subject]),
         (TargetRule::Source, Some(source)) => MenuAction::roll(view, owner, action.id, &[source]),
         _ => PickTargets(TargetPurpose::Roll(owner, action.id)),
     };
@@ -121,12 +122,14 @@ fn triggered_item(localizer: Localizer, view: View, answer: Activation) -> MenuI
 
 /// The rolls and triggered actions that the last move or this turn calls for.
 fn due_items(localizer: Localizer, game: &Game) -> Vec<MenuItem> {
-    let (view, mut items, mut answers) = (game.now().view(), Vec::new(), IndexMap::new());
+    let (view, mut items, mut activations) = (game.now().view(), Vec::new(), IndexMap::new());
     let name = |id| quoted(view.compiled.name(id));
     let mut offer = |label, action| items.push(MenuItem { label, action });
     for &due in game.due_rolls() {
         match due {
-            PendingRoll::Trigger(due) => _ = answers.entry((due.actor, due.action)).or_insert(due),
+            PendingRoll::Trigger(due) => {
+                _ = activations.entry((due.actor, due.action)).or_insert(due)
+            }
             PendingRoll::Concentration { holder, difficulty } if view.is_concentrating(holder) => {
                 let (who, dc) = (localizer.name(holder), difficulty.dc);
                 let roll = Command(format!("check {} concentration {dc}", name(holder)));
@@ -156,10 +159,10 @@ fn due_items(localizer: Localizer, game: &Game) -> Vec<MenuItem> {
         }
     }
     let at_turn_end = offered_activations(&view.preview_reminders());
-    answers.extend(at_turn_end.into_iter().map(|due| ((due.actor, due.action), due)));
-    for answer in answers.into_values() {
-        if view.is_available(answer.actor, view.compiled.action(answer.actor, answer.action)) {
-            items.push(triggered_item(localizer, view, answer));
+    activations.extend(at_turn_end.into_iter().map(|due| ((due.actor, due.action), due)));
+    for ((owner, action), activation) in activations {
+        if view.is_available(owner, view.compiled.action(owner, action)) {
+            items.push(triggered_item(localizer, view, activation));
         }
     }
     items

@@ -236,10 +236,8 @@ impl Menu {
             return (listed, false);
         };
         let action = view.compiled.action(actor, id);
-        (
-            view.max_targets(actor, action).min(listed),
-            matches!(action.scope, TargetScope::Several(_)),
-        )
+        let picks_several = matches!(action.scope, TargetScope::Several(_));
+        (view.max_targets(actor, action).min(listed), picks_several)
     }
 
     /// Picks or unpicks the target at the cursor.

@@ -34,7 +34,7 @@ use menu::Menu;
 use move_log::MoveLog;
 use quick_input::QuickInput;
 use selection::Selection;
-use workers::{WorkResult, Workers};
+use workers::{SaveRequest, WorkResult, Workers};
 
 const TICK: Duration = Duration::from_millis(15);
 const MAX_SWAP_TIME: Duration = Duration::from_millis(170);
@@ -191,11 +191,11 @@ impl Screen<'_, '_> {
                     self.status =
                         Some(Style::Good.paint(format::hint(self.play.localizer(), &advice)))
                 }
-                WorkResult::Saved { result, asked } => {
+                WorkResult::Saved { result, is_manual } => {
                     self.unsaved = result.is_err();
                     match save_message(self.play.messages, result) {
                         (text, true) => self.status = Some(Style::Bad.paint(escape(&text))),
-                        (text, false) if asked => self.status = Some(escape(&text)),
+                        (text, false) if is_manual => self.status = Some(escape(&text)),
                         _ => {}
                     }
                 }
@@ -243,7 +243,7 @@ impl Screen<'_, '_> {
         let frame_time = MAX_SWAP_TIME.min(MAX_SORT_TIME / (swaps / stride + 1) as u32);
         let mut until = Instant::now();
         for (before, swaps) in sorts {
-            let mut order: Vec<_> = before.iter().map(|place| place.id).collect();
+            let mut order: Vec<_> = before.iter().map(|row| row.id).collect();
             let mut show = |order: &[CombatantId], swapped| {
                 until += frame_time;
                 self.sort_frames.push_back(SortFrame { order: order.into(), swapped, until });
@@ -277,7 +277,7 @@ impl Screen<'_, '_> {
             }
         };
         if self.play.autosave {
-            self.workers.autosave(Save::from_game(&self.play.game));
+            self.workers.request(SaveRequest::Autosave(Save::from_game(&self.play.game).into()));
         }
         self.play.warnings.clear();
         match &reply {
@@ -302,7 +302,10 @@ impl Screen<'_, '_> {
                 self.menu = Menu::with_targets(localizer, self.play.game.now(), action, &targets);
                 self.focus = Focus::Menu;
             }
-            Query::Save(path) => self.workers.save(Save::from_game(&self.play.game), path),
+            Query::Save(path) => {
+                let save = Save::from_game(&self.play.game);
+                self.workers.request(SaveRequest::Save(save.into(), path));
+            }
             Query::Odds => {
                 let chances = self.chances.as_ref().map(|chances| format::odds(localizer, chances));
                 self.status = Some(chances.unwrap_or_else(|| self.no_odds_message()));
@@ -313,7 +316,7 @@ impl Screen<'_, '_> {
             }
             Query::Restart => {
                 self.play.restart();
-                self.workers.start_new_file();
+                self.workers.request(SaveRequest::NewFile);
                 self.log = MoveLog::new(self.play);
                 self.chances = None;
                 self.refresh(true);

@@ -22,7 +22,7 @@ pub struct MoveLog {
     opening: Option<Vec<String>>,
     /// The latest moves, oldest first.
     moves: VecDeque<Vec<String>>,
-    /// The moment before the first of `moves`, or `None` if the history cannot be undone further.
+    /// The snapshot before the first of `moves`, or `None` if the history cannot be undone further.
     earliest: Option<Snapshot>,
 }
 

@@ -98,7 +98,7 @@ impl Screen<'_, '_> {
         let preview = preview.filter(|_| self.sort_frames.is_empty());
         let mut ids: Vec<_> = match (self.sort_frames.front(), preview) {
             (Some(frame), _) => frame.order.clone(),
-            (_, Some(preview)) => preview.foresight.after.order.iter().map(|row| row.0).collect(),
+            (_, Some(preview)) => preview.change.after.order.iter().map(|row| row.0).collect(),
             _ => state.order().list().into(),
         };
         ids.retain(|id| !state.combatant(*id).is_absent());
@@ -126,7 +126,7 @@ impl Screen<'_, '_> {
             tr!(localizer, "screen-armor", armor = now.view().attribute(id, Attribute::Armor)) + " "
         };
         let armors = max_width(shown.iter().map(|id| armor(*id)));
-        let health_bar = HealthBar::new(localizer, state);
+        let health_bar = HealthBar::new(localizer, state.combatants());
         let row = |id: &CombatantId| {
             let (combatant, initiative) =
                 (state.combatant(*id), self.initiative_cell(*id, preview));

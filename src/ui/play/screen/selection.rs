@@ -1,7 +1,7 @@
 //! The cursor and the selected combatants in the turn order pane.
 
 use crate::battle::State;
-use crate::play::present_in_order;
+use crate::play::{present_ids, present_in_order};
 use crate::terms::CombatantId;
 
 #[derive(Default)]
@@ -11,10 +11,6 @@ pub struct Selection {
     pub marked: Vec<CombatantId>,
     /// While initiatives are being entered, the combatants who already have one.
     pub initiatives_entered: Option<Vec<CombatantId>>,
-}
-
-fn present(state: &State) -> impl Iterator<Item = CombatantId> {
-    state.ids().filter(|id| !state.combatant(*id).is_absent())
 }
 
 /// Each combatant's hotkey, which does not change with the order. With more than 26 combatants,
@@ -60,13 +56,13 @@ impl Selection {
         let Some(entered) = &mut self.initiatives_entered else { return };
         entered.extend(self.marked.drain(..).chain(self.cursor));
         self.cursor =
-            present(state).find(|id| !entered.contains(id) && state.combatant(*id).is_alive());
+            present_ids(state).find(|id| !entered.contains(id) && state.combatant(*id).is_alive());
         self.initiatives_entered.take_if(|_| self.cursor.is_none());
     }
 
     /// Clears the marks after a move, and the cursor too if its combatant is gone.
     pub fn reset_after_move(&mut self, state: &State) {
         self.marked.clear();
-        self.cursor.take_if(|id| !present(state).any(|other| other == *id));
+        self.cursor.take_if(|id| !present_ids(state).any(|other| other == *id));
     }
 }

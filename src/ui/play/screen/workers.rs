@@ -17,17 +17,17 @@ use crate::ui::play::odds;
 pub enum WorkResult {
     Chances(Option<Vec<Estimate>>),
     Hint(Option<Advice>),
-    Saved { result: Result<SaveOutcome>, asked: bool },
+    Saved { result: Result<SaveOutcome>, is_manual: bool },
 }
 
-enum SaveRequest {
+pub enum SaveRequest {
     Autosave(Box<Save>),
     /// The `save` command, with its path if it has one.
     Save(Box<Save>, Option<String>),
     NewFile,
 }
 
-/// Cancels a computation once the game has moved past the moment that it is for.
+/// Cancels a computation once the game has moved past the snapshot that it is for.
 struct Job {
     current_generation: Arc<AtomicU64>,
     generation: u64,
@@ -61,7 +61,7 @@ impl Workers {
                 waiting = queue.try_recv().ok();
                 // On a slow disk, write only the latest of the autosaves that piled up.
                 let is_superseded = matches!(waiting, Some(SaveRequest::Autosave(_)));
-                let (result, asked) = match request {
+                let (result, is_manual) = match request {
                     SaveRequest::NewFile => {
                         autosaver = Autosaver::new(None);
                         continue;
@@ -73,7 +73,7 @@ impl Workers {
                         (autosaver.save_as(path.into(), &save), true)
                     }
                 };
-                let _ = report.send((None, WorkResult::Saved { result, asked }));
+                let _ = report.send((None, WorkResult::Saved { result, is_manual }));
             }
             autosaver
         });
@@ -81,36 +81,28 @@ impl Workers {
         Self { save_requests, saver, generation, hint_generation: 0, result_sender, results }
     }
 
-    pub fn autosave(&self, save: Save) {
-        let _ = self.save_requests.send(SaveRequest::Autosave(save.into()));
+    pub fn request(&self, request: SaveRequest) {
+        let _ = self.save_requests.send(request);
     }
 
-    pub fn save(&self, save: Save, path: Option<String>) {
-        let _ = self.save_requests.send(SaveRequest::Save(save.into(), path));
-    }
-
-    pub fn start_new_file(&self) {
-        let _ = self.save_requests.send(SaveRequest::NewFile);
-    }
-
-    fn spawn_job(&self, moment: &Snapshot, work: fn(&Snapshot, &dyn Watcher) -> WorkResult) {
+    fn spawn_job(&self, now: &Snapshot, work: fn(&Snapshot, &dyn Watcher) -> WorkResult) {
         let generation = self.generation.load(Ordering::Relaxed);
         let job = Job { current_generation: self.generation.clone(), generation };
-        let (moment, result_sender) = (moment.clone(), self.result_sender.clone());
-        spawn(move || drop(result_sender.send((Some(job.generation), work(&moment, &job)))));
+        let (now, result_sender) = (now.clone(), self.result_sender.clone());
+        spawn(move || drop(result_sender.send((Some(job.generation), work(&now, &job)))));
     }
 
-    /// Cancels the work on earlier moments, and starts computing the odds of this one.
-    pub fn start_odds(&self, moment: &Snapshot) {
+    /// Cancels the work on earlier snapshots, and starts computing the odds of this one.
+    pub fn start_odds(&self, now: &Snapshot) {
         self.generation.fetch_add(1, Ordering::Relaxed);
-        self.spawn_job(moment, |moment, job| WorkResult::Chances(odds::win_chances(moment, job)));
+        self.spawn_job(now, |now, job| WorkResult::Chances(odds::win_chances(now, job)));
     }
 
-    pub fn start_hint(&mut self, moment: &Snapshot) {
+    pub fn start_hint(&mut self, now: &Snapshot) {
         // A held key must not start a search for each repeat.
         let generation = self.generation.load(Ordering::Relaxed);
         if std::mem::replace(&mut self.hint_generation, generation) != generation {
-            self.spawn_job(moment, |moment, job| WorkResult::Hint(odds::hint(moment, job)));
+            self.spawn_job(now, |now, job| WorkResult::Hint(odds::hint(now, job)));
         }
     }
 

@@ -40,10 +40,8 @@ pub fn section(result: &OddsResult, prefix: &str) -> Vec<Block> {
         rows.extend((!used.is_empty()).then(|| row![label.clone()]));
         for action in used {
             let name = format!("  {}", localizer.translate(&action.name));
-            let hits = action
-                .hit_rate()
-                .filter(|_| action.can_fail)
-                .map(|it| percent_with_decimals(it, 0));
+            let hit_rate = action.hit_rate().filter(|_| action.can_fail);
+            let hits = hit_rate.map(|rate| percent_with_decimals(rate, 0));
             let [dealt, healed] = [action.dealt(), action.healed()].map(|it| format_mean(it, 1));
             rows.push(row![name, format_mean(action.uses(), 2), hits, dealt, healed]);
         }

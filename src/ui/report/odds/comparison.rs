@@ -52,17 +52,10 @@ impl ComparisonReport<'_> {
         let (team, before, after) = self.shared_teams().next()?;
         let Estimate { low, high, .. } = after.minus(before);
         let id = if low <= 0.0 && high >= 0.0 { "compare-same" } else { "compare-lead" };
-        let lead = tr!(
-            a,
-            id,
-            team = a.team(team),
-            before = chance_or_interval(before),
-            after = chance_or_interval(after)
-        );
-        Some(caveats::lead(
-            if caveats::strongest_partial_monster(b).is_some() { b } else { a },
-            lead,
-        ))
+        let [before, after] = [before, after].map(chance_or_interval);
+        let lead = tr!(a, id, team = a.team(team), before = before, after = after);
+        let localizer = if caveats::strongest_partial_monster(b).is_some() { b } else { a };
+        Some(caveats::lead(localizer, lead))
     }
 
     fn table(&self) -> Block {

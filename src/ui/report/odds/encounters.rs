@@ -71,10 +71,8 @@ impl Report for EncountersReport<'_> {
             summary: json::summary(it),
             odds: json::odds(it),
         });
-        to_value(EncountersJson {
-            seed: self.0[0].1.subject.seed.to_string(),
-            rows: rows.collect(),
-        })
+        let seed = self.0[0].1.subject.seed.to_string();
+        to_value(EncountersJson { seed, rows: rows.collect() })
     }
 
     fn csv(&self) -> Vec<Vec<Value>> {

@@ -73,6 +73,7 @@ pub fn odds<'a>(result: &'a OddsResult) -> OddsJson<'a> {
         odds.turn_histogram.iter().map(|&(turns, share)| BucketJson::Turns { turns, share });
     let rounds =
         odds.round_histogram.iter().map(|&(rounds, share)| BucketJson::Rounds { rounds, share });
+    let rounds = LengthJson { mean: odds.mean_rounds, histogram: rounds.collect() };
     OddsJson {
         method: match odds.method {
             Method::Exact { positions, .. } => MethodJson::Exact { positions },
@@ -85,12 +86,10 @@ pub fn odds<'a>(result: &'a OddsResult) -> OddsJson<'a> {
         draw: odds.draw.value,
         teams: teams.collect(),
         combatants: combatants.map(|(it, id, odds)| combatant(it.fight, id, odds)).collect(),
-        fights: fights.map(|(it, place, odds)| fight(&it.fight.compiled, place, odds)).collect(),
+        fights: fights.map(|(it, series, odds)| fight(&it.fight.compiled, series, odds)).collect(),
         left_out: caveats::left_out(localizer),
         assumed: assumed.iter().map(|line| strip_styles(line)).collect(),
-        rounds: odds
-            .mean_rounds
-            .map(|it| LengthJson { mean: Some(it), histogram: rounds.collect() }),
+        rounds: rounds.mean.is_some().then_some(rounds),
         turns: LengthJson { mean: odds.mean_turns, histogram: turns.collect() },
     }
 }
@@ -180,22 +179,22 @@ struct ResourceJson<'a> {
 
 fn fight<'a>(
     compiled: &'a CompiledScenario,
-    place: &'a SeriesInfo,
+    series: &'a SeriesInfo,
     odds: &FightOdds,
 ) -> FightJson<'a> {
     let reached = odds.if_reached.as_ref();
     let amounts = reached.into_iter().flat_map(|it| &it.entered_with.amounts);
     let left = resources(compiled).zip(amounts).filter(|(_, amounts)| **amounts != [0.0; 2]);
-    let left = left.map(|((id, supply), &[left, of])| ResourceJson {
+    let left = left.map(|((id, resource), &[left, of])| ResourceJson {
         who: compiled.name(id),
-        name: &supply.name,
+        name: &resource.name,
         left,
         of,
     });
     FightJson {
-        name: &place.name,
-        number: place.number,
-        rest: place.rest,
+        name: &series.name,
+        number: series.number,
+        rest: series.rest,
         reached: odds.reached.value,
         win: odds.won.into(),
         health: reached.map(|it| it.entered_with.health),

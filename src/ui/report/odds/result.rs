@@ -80,7 +80,7 @@ impl OddsResult<'_> {
             .collect()
     }
 
-    /// Everyone in a single fight, and only the travellers in a series.
+    /// Everyone in a single fight, and in a series only those who go from fight to fight.
     pub(super) fn main_combatants(&self) -> impl Iterator<Item = Combatant<'_>> {
         self.all_combatants().into_iter().filter(|(localizer, id, _)| {
             self.odds.series.is_none() || localizer.fight.compiled.instances[id.index()].travels

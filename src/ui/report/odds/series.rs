@@ -102,8 +102,8 @@ pub fn resources_table(result: &OddsResult, series: &SeriesOdds) -> Option<Block
     let mut amounts = IndexMap::<_, (f64, Vec<Option<f64>>)>::new();
     for (index, (localizer, _, reserves)) in shown.iter().enumerate() {
         let all = resources(&localizer.fight.compiled).zip(&reserves.amounts);
-        for ((id, supply), [left, max]) in all {
-            let label = format!("{}: {}", localizer.name(id), localizer.translate(&supply.name));
+        for ((id, resource), [left, max]) in all {
+            let label = format!("{}: {}", localizer.name(id), localizer.translate(&resource.name));
             amounts.entry(label).or_insert((*max, vec![None; shown.len()])).1[index] = Some(*left);
         }
     }
@@ -114,9 +114,8 @@ pub fn resources_table(result: &OddsResult, series: &SeriesOdds) -> Option<Block
     let mut rows = vec![header];
     for (label, (max, left)) in amounts.into_iter().take(MAX_RESOURCES) {
         let mut row = row![label];
-        row.extend(
-            left.iter().map(|it| it.map_or(DASH.into(), |left| format!("{left:.1}").into())),
-        );
+        let cell = |left: Option<f64>| left.map_or(DASH.into(), |left| format!("{left:.1}").into());
+        row.extend(left.into_iter().map(cell));
         row.push(format!("{max:.1}").trim_end_matches(".0").into());
         rows.push(row);
     }

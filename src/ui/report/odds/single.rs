@@ -133,12 +133,11 @@ fn typical_battles(result: &OddsResult) -> Vec<Block> {
     for (localizer, team, seed) in wins.take(MAX_TYPICAL_BATTLES) {
         let id = if team.index() == 0 { "typical-win" } else { "typical-loss" };
         let text = tr!(localizer, id, team = localizer.team(team));
-        let is_first = blocks.is_empty();
-        blocks.push(if is_first {
-            Block::Heading(text)
+        if blocks.is_empty() {
+            blocks.push(Block::Heading(text));
         } else {
-            Block::Text(Style::Bold.paint(text))
-        });
+            blocks.push(Block::Text(Style::Bold.paint(text)));
+        }
         blocks.push(Block::Command(format!("turnorder simulate {arguments} --seed {seed}")));
     }
     blocks
