@@ -48,6 +48,11 @@ pub struct Defaults {
     pub by_hand: bool,
 }
 
+/// Whether the fight has ended, and no other follows it.
+pub fn is_over(now: &Snapshot) -> bool {
+    now.state.outcome.is_some() && !now.view().has_next_fight()
+}
+
 impl AutoplayArgs {
     pub fn console(&self, globals: &Globals) -> Console {
         Console::new(self.format.unwrap_or(BattleFormat::Text), globals.animate_sort)
@@ -80,7 +85,7 @@ impl AutoplayArgs {
             .and_then(|()| opening(&mut autoplay.console, &autoplay.now))
             .and_then(|()| autoplay.play());
         let now = autoplay.now;
-        let is_over = now.state.outcome.is_some() && !now.view().has_next_fight();
+        let message = if is_over(&now) { "saved" } else { "saved-go-on" };
         if let Some(mut slot) = requested.or(defaults.slot).filter(|_| !self.saving.no_save) {
             match slot.write(&Save::new(now, defaults.by_hand)) {
                 Ok(_) if result.as_ref().is_err_and(|error| error.is::<Closed>()) => {}
@@ -89,7 +94,6 @@ impl AutoplayArgs {
                         notice(&tr!(messages, "backup", path = backup.display().to_string()));
                     }
                     let path = slot.path.display().to_string();
-                    let message = if is_over { "saved" } else { "saved-go-on" };
                     notice(&tr!(messages, message, argument = shell_quote(&path), path = path));
                 }
                 Err(error) if self.saving.save.is_some() => return Err(error),
@@ -170,17 +174,15 @@ impl Autoplay<'_> {
     fn print_summary(&mut self, has_advanced: bool) -> Result<()> {
         let (Snapshot { fight, state, .. }, console) = (&self.now, &mut self.console);
         let localizer = Localizer { messages: self.messages, fight };
-        let leads_on = self.now.view().has_next_fight();
+        let has_next_fight = self.now.view().has_next_fight();
         let lines = match state.outcome {
             _ if has_advanced => {
-                let unplayed = self.turns_left.filter(|_| !leads_on).unwrap_or(0);
+                let unplayed = self.turns_left.filter(|_| !has_next_fight).unwrap_or(0);
                 standings::summary(localizer, state, unplayed, console.out.columns)
             }
             Some(outcome) => {
-                let over = (!leads_on).then(|| tr!(localizer, "already-over"));
-                over.into_iter()
-                    .chain([standings::outcome_text(localizer, state, outcome)])
-                    .collect()
+                let text = standings::outcome_text(localizer, state, outcome);
+                if has_next_fight { vec![text] } else { vec![tr!(localizer, "already-over"), text] }
             }
             None => Vec::new(),
         };

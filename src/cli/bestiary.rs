@@ -7,8 +7,7 @@ use clap::{Args, Subcommand};
 use serde_json::json;
 
 use super::Globals;
-use super::bestiaries::{Bestiaries, print_file_warnings};
-use super::options::ReportFormat;
+use super::options::{Bestiaries, ReportFormat, print_file_warnings};
 use crate::files::bestiary::Bestiary as BestiaryFile;
 use crate::files::catalog::MAX_WARNINGS_SHOWN;
 use crate::files::shelf::{self, FETCH_SRD_COMMAND};
@@ -87,10 +86,11 @@ impl Bestiary {
             }
             Command::Show { creature, bestiaries } => {
                 let name = creature.join(" ");
-                show(messages, &*bestiaries.creatures(&[], Path::new(""), Some(&name))?, &name)?
+                let all = bestiaries.catalog().creatures(&[], Path::new(""), Some(&name))?;
+                show(messages, &all, &name)?
             }
             Command::Find { word, bestiaries } => {
-                let all = bestiaries.creatures(&[], Path::new(""), None)?;
+                let all = bestiaries.catalog().creatures(&[], Path::new(""), None)?;
                 let found = render::search(&all.combatants, &word.join(" "));
                 let summaries: Vec<_> = found.iter().copied().map(CreatureSummary::new).collect();
                 let lines = render::creature_table(messages, &found, out.columns);
@@ -146,8 +146,8 @@ fn list(messages: &Messages, columns: usize) -> Result<Response> {
 
 fn show(messages: &Messages, all: &Scenario, name: &str) -> Result<Response> {
     let found = creatures::find(&all.combatants, name).ok_or_else(|| {
-        let fault = creatures::unknown_creature(&all.combatants, name);
-        shelf::with_srd_hint(&fault, anyhow!("{fault}"))
+        let error = creatures::unknown_creature(&all.combatants, name);
+        shelf::with_srd_hint(&error, anyhow!("{error}"))
     })?;
     let name = found.name.clone();
     let def = CombatantDef { from: Some(name.clone()), name, ..CombatantDef::default() };

@@ -33,16 +33,16 @@ pub struct Check {
 impl Check {
     pub(super) fn run(self, globals: &Globals) -> Result<()> {
         let (path, messages) = (source_path(&self.source), &globals.messages);
-        let source = self.changes.open_source(path)?;
-        let opened = self.changes.load_as(&source, path, false)?;
-        let report = ScenarioReport::new(opened.localizer(messages));
-        let warnings = opened.warnings(messages);
+        let source = self.changes.loader().open_source(path)?;
+        let loaded = self.changes.loader().load(&source, path, false)?;
+        let report = ScenarioReport::new(loaded.localizer(messages));
+        let warnings = loaded.warnings(messages);
         let encoding = if let Source::Scenario(draft) = &source { draft.encoding } else { None };
         let mut out = Output::new();
         match self.format {
             ReportFormat::Json => out.json(&merge_objects(
                 report.json(&warnings),
-                json!({"encoding": encoding, "dropped": opened.overridden.actions}),
+                json!({"encoding": encoding, "dropped": loaded.overridden.actions}),
             ))?,
             ReportFormat::Text => {
                 out.lines(report.lines())?;
@@ -55,7 +55,7 @@ impl Check {
         if let Some(encoding) = encoding {
             notice(&tr!(messages, "legacy-encoding", encoding = encoding));
         }
-        for DroppedActions { owner, actions } in &opened.overridden.actions {
+        for DroppedActions { owner, actions } in &loaded.overridden.actions {
             let (owner, actions) = (escape(owner), escape(&actions.join(", ")));
             notice(&tr!(messages, "check-dropped", owner = owner, actions = actions));
         }

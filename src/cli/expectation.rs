@@ -28,11 +28,8 @@ impl FromStr for Expectation {
         // In 60..80% the one percent sign applies to both ends.
         let sign = if range.contains('%') { "%" } else { "" };
         let end = |text: &str, default| {
-            if text.is_empty() {
-                Ok(default)
-            } else {
-                format!("{}{sign}", text.trim_end_matches('%')).parse().map(|it: Percent| it.0)
-            }
+            let percent = format!("{}{sign}", text.trim_end_matches('%'));
+            if text.is_empty() { Ok(default) } else { percent.parse().map(|Percent(end)| end) }
         };
         let (low, high) = (end(low, 0.0)?, end(high, 1.0)?);
         if low <= high { Ok(Self { team: team.trim().into(), low, high }) } else { Err(USAGE) }

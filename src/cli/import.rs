@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::Globals;
-use super::bestiaries::print_file_warnings;
+use super::options::print_file_warnings;
 use crate::files::bestiary::Bestiary;
 use crate::files::bestiary_toml;
 use crate::scenario::model::to_json;
@@ -52,8 +52,8 @@ impl Import {
         print_file_warnings(&self.file, &warnings, MAX_WARNINGS_SHOWN);
         // Armor is not unused: whoever fights these creatures may roll to hit.
         unused.columns.retain(|column| column.stat.as_deref() != Some("armor"));
-        let tables = [(self.file.display().to_string(), unused)];
-        for text in warnings::unused_data(messages, &tables, &creatures, false) {
+        let files = [(self.file.display().to_string(), unused)];
+        for text in warnings::unused_data(messages, &files, &creatures, false) {
             warn(messages, &text);
         }
         let noted = creatures.combatants.iter().filter(|def| !def.notes.is_empty()).count();

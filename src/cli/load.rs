@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 
 use super::Globals;
-use super::autoplay::{AutoplayArgs, DEFAULT_TURNS, Defaults};
+use super::autoplay::{AutoplayArgs, DEFAULT_TURNS, Defaults, is_over};
 use crate::files::save::{Save, Slot};
 use crate::parse::text::read_bytes;
 use crate::ui::localizer::Localizer;
@@ -29,10 +29,9 @@ impl Load {
     pub(super) fn run(self, globals: &Globals) -> Result<()> {
         let failure = || format!("cannot load {}", self.path.display());
         let bytes = read_bytes(&self.path).with_context(failure)?;
-        let Save { moment, by_hand, .. } = Save::from_bytes(&bytes).with_context(failure)?;
+        let Save { moment: saved, by_hand, .. } = Save::from_bytes(&bytes).with_context(failure)?;
         let messages = &globals.messages;
-        let is_open = moment.state.outcome.is_none() || moment.view().has_next_fight();
-        let continues = is_open && self.autoplay.turns(Some(DEFAULT_TURNS)) != Some(0);
+        let continues = !is_over(&saved) && self.autoplay.turns(Some(DEFAULT_TURNS)) != Some(0);
         if by_hand {
             let argument = shell_quote(&self.path.display().to_string());
             notice(&tr!(messages, "played-by-hand", argument = argument));
@@ -41,7 +40,7 @@ impl Load {
             .then(|| Slot::opened(self.path, self.autoplay.saving.force, bytes));
         let defaults = Defaults { turns: Some(DEFAULT_TURNS), slot, by_hand };
         let console = self.autoplay.console(globals);
-        self.autoplay.run(messages, moment, console, defaults, |console, now| {
+        self.autoplay.run(messages, saved, console, defaults, |console, now| {
             console.print_loaded(Localizer { messages, fight: &now.fight }, &now.state)
         })
     }

@@ -1,21 +1,18 @@
-//! The command line. Each command has one file, which only wires its flags to the other modules.
+//! The command line. A command only wires its flags to the other modules.
 
 mod autoplay;
-mod bestiaries;
 mod bestiary;
 mod camp;
 mod check;
-mod completions;
 mod expectation;
 mod import;
 mod library;
 mod load;
-mod man;
 mod new;
 mod odds;
 mod options;
 mod play;
-mod schema;
+mod reference;
 mod simulate;
 mod solve;
 mod sort;
@@ -27,7 +24,7 @@ mod watch;
 mod weigh;
 
 use anyhow::Result;
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 
 pub use crate::files::load::WrongUsage;
 use crate::ui::messages::{Language, Messages};
@@ -78,9 +75,9 @@ enum Command {
     Import(import::Import),
     Sort(sort::Sort),
     Camp(camp::Camp),
-    Schema(schema::Schema),
-    Completions(completions::Completions),
-    Man(man::Man),
+    Schema(reference::Schema),
+    Completions(reference::Completions),
+    Man(reference::Man),
 }
 
 /// The global options, which every command receives.
@@ -111,8 +108,8 @@ pub fn run() -> Result<()> {
         Command::Import(command) => command.run(&globals),
         Command::Sort(command) => command.run(&globals),
         Command::Camp(command) => command.run(&globals),
-        Command::Completions(command) => command.run(),
-        Command::Man(command) => command.run(),
+        Command::Completions(command) => command.run(Cli::command()),
+        Command::Man(command) => command.run(Cli::command()),
         Command::Schema(command) => command.run(),
     }
 }

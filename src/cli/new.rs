@@ -16,6 +16,13 @@ use crate::ui::messages::{Messages, tr};
 use crate::ui::output::{Output, is_interactive};
 use crate::ui::text::{Style, pad};
 
+const EXAMPLE_KEYS: &str = r#"#   armor = 17
+#   health = 45
+#   stats = { dex = 18 }
+#   more_actions = ["NAME"]
+#   without = ["NAME"]
+"#;
+
 /// Print a commented scenario to start from
 #[derive(Args)]
 #[command(
@@ -61,15 +68,7 @@ impl New {
 }
 
 fn party_file(messages: &Messages, (classes, level): (&str, u32)) -> Result<String> {
-    let examples = [
-        "armor = 17",
-        "health = 45",
-        "stats = { dex = 18 }",
-        "more_actions = [\"NAME\"]",
-        "without = [\"NAME\"]",
-    ];
-    let mut text = format!("# {}\n", tr!(messages, "new-party"));
-    text.extend(examples.map(|line| format!("#   {line}\n")));
+    let mut text = format!("# {}\n{EXAMPLE_KEYS}", tr!(messages, "new-party"));
     text += &format!("# {}\nlibrary = \"{D20}\"\n", tr!(messages, "new-party-how"));
     for hero in party::parse(d20(), classes, level)? {
         text += &format!("\n[[combatants]]\n{}", toml::to_string(&to_json(&hero))?);

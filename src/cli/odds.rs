@@ -5,15 +5,17 @@ use std::path::{Path, PathBuf};
 use anyhow::{Error, Result, anyhow, bail};
 use clap::Args;
 
+use super::autoplay::is_over;
 use super::expectation::Expectation;
-use super::options::{Computing, Percent, Reporting, Seeding};
-use super::source::{Changes, Loaded, SOURCE_HELP, find_team, source_path};
+use super::options::{Analysis, Memory, Percent};
+use super::source::{Changes, SOURCE_HELP, find_team, source_path};
 use super::{Globals, WrongUsage};
 use crate::analysis::live_wins::LiveWins;
 use crate::analysis::sampled::{self, SampleSize, Sampler, SeedMode};
 use crate::analysis::variants::experiment::Experiment;
 use crate::analysis::{ExactError, Watcher, exact};
 use crate::dice::Seed;
+use crate::files::load::Loaded;
 use crate::ui::interrupt;
 use crate::ui::messages::{Messages, tr};
 use crate::ui::progress::Progress;
@@ -68,43 +70,39 @@ pub struct Odds {
     #[arg(long)]
     actions: bool,
     #[command(flatten)]
-    reporting: Reporting,
+    analysis: Analysis,
     #[command(flatten)]
-    seeding: Seeding,
-    #[command(flatten)]
-    computing: Computing,
+    memory: Memory,
     #[command(flatten)]
     changes: Changes,
 }
 
 impl Odds {
     pub(super) fn run(self, Globals { messages, .. }: &Globals) -> Result<()> {
-        let (sources, seed) = (self.sources()?, self.seeding.seed());
-        let mut opened =
+        let (sources, seed) = (self.sources()?, self.analysis.seeding.seed());
+        let mut loaded =
             sources.iter().map(|(path, changes)| changes.open(path)).collect::<Result<Vec<_>>>()?;
-        self.expect.iter().try_for_each(|expected| expected.check_team(&opened[0].fight))?;
-        opened.iter_mut().for_each(|it| it.hide_secrets_or_warn(messages));
-        self.reporting.check()?;
-        self.computing.threads.start()?;
-        let warnings = Loaded::warn_all(&opened, messages);
-        let computed = self.compute_all(&opened, seed, messages)?;
+        self.expect.iter().try_for_each(|expected| expected.check_team(&loaded[0].fight))?;
+        loaded.iter_mut().for_each(|it| it.hide_secrets_or_warn(messages));
+        self.analysis.start()?;
+        let warnings = Loaded::warn_all(&loaded, messages);
+        let computed = self.compute_all(&loaded, seed, messages)?;
         let mut results = Vec::new();
-        for (((path, changes), opened), odds) in sources.iter().zip(&opened).zip(computed) {
+        for (((path, changes), loaded), odds) in sources.iter().zip(&loaded).zip(computed) {
             let odds = match odds {
                 None | Some(Err(ExactError::Cancelled)) => break,
                 Some(odds) => odds.map_err(|error| too_large_error(messages, path, error))?,
             };
-            let in_progress =
-                opened.saved_moment.as_ref().filter(|saved| !saved.view().has_next_fight());
-            let team = find_team(&opened.fight, None)?;
+            let in_progress = loaded.saved.as_ref().filter(|saved| !saved.view().has_next_fight());
+            let team = find_team(&loaded.fight, None)?;
             results.push(OddsResult {
-                subject: Subject { localizer: opened.localizer(messages), team, seed },
-                matchup: opened.matchup(),
+                subject: Subject { localizer: loaded.localizer(messages), team, seed },
+                matchup: loaded.matchup(),
                 odds,
                 arguments: changes.arguments(path),
                 from_turn: in_progress.map(|saved| saved.state.turn),
-                ending: opened.ending(messages),
-                warnings: opened.warnings(messages),
+                ending: loaded.ending(messages),
+                warnings: loaded.warnings(messages),
                 shows_actions: self.actions,
             });
         }
@@ -117,7 +115,7 @@ impl Odds {
             [only, ..] => only,
         };
         let failures = self.failed_expectations(&results);
-        let shown = self.reporting.show(report, &warnings, messages);
+        let shown = self.analysis.show(report, &warnings, messages);
         // A failed expectation is reported even if the report could not be written.
         if !failures.is_empty() && !interrupt::requested() {
             bail!(failures.join("; "));
@@ -137,13 +135,14 @@ impl Odds {
     /// Each source to compute the odds for, with its changes.
     fn sources(&self) -> Result<Vec<(&Path, Changes)>> {
         let (path, changes) = (source_path(&self.source), &self.changes);
+        let is_unchanged = changes.flags() == changes.baseline(path).flags();
         let mistake = match (&self.other, self.compare) {
             (None, false) => {
                 return Ok(changes.split_by_vs()?.into_iter().map(|it| (path, it)).collect());
             }
             _ if self.is_table() => "several --vs make a table, which compares them already",
             (Some(other), _) => return Ok(vec![(path, changes.clone()), (other, changes.clone())]),
-            _ if changes.is_empty(path) => "--compare needs a change, such as --set Ogre.health=80",
+            _ if is_unchanged => "--compare needs a change, such as --set Ogre.health=80",
             _ => return Ok(vec![(path, changes.baseline(path)), (path, changes.clone())]),
         };
         bail!(WrongUsage(mistake.into()))
@@ -170,31 +169,31 @@ impl Odds {
         let jobs = all.iter().map(|it| Ok((it, LiveWins::new(find_team(&it.fight, None)?))));
         let jobs = jobs.collect::<Result<Vec<_>>>()?;
         let live_lines = || {
-            let lines = jobs.iter().enumerate().filter_map(|(index, (opened, live))| {
+            let lines = jobs.iter().enumerate().filter_map(|(index, (loaded, live))| {
                 let label = self.row_label(index).map(|vs| format!(" · {}", escape(vs)));
-                Some(live_line(opened.localizer(messages), live)? + &label.unwrap_or_default())
+                Some(live_line(loaded.localizer(messages), live)? + &label.unwrap_or_default())
             });
             lines.collect()
         };
         let progress = Progress::new(tr!(messages, "working"));
         let experiment = Experiment { seeds: SeedMode::PerBattle(seed), watcher: &progress };
         Ok(progress.run_with_preview(live_lines, || {
-            experiment.map_sequential(&jobs, |(opened, live), experiment| {
-                self.compute(opened, seed, experiment.watcher, live)
+            experiment.map_sequential(&jobs, |(loaded, live), experiment| {
+                self.compute(loaded, seed, experiment.watcher, live)
             })
         }))
     }
 
     fn compute(
         &self,
-        opened: &Loaded,
+        loaded: &Loaded,
         seed: Seed,
         watcher: &dyn Watcher,
         live: &LiveWins,
     ) -> Computed {
-        let (matchup, saved) = (opened.matchup(), opened.saved_moment.as_ref());
-        if saved.is_some_and(|it| it.state.outcome.is_some() && !it.view().has_next_fight()) {
-            return exact::odds(matchup, self.computing.budget(), watcher);
+        let matchup = loaded.matchup();
+        if loaded.saved.as_ref().is_some_and(is_over) {
+            return exact::odds(matchup, self.memory.budget(), watcher);
         }
         if self.runs.is_some() || !self.exact {
             let default = if self.is_table() { TABLE_PRECISION } else { PRECISION };
@@ -203,7 +202,7 @@ impl Odds {
             sampler.live_wins = Some(live);
             return Ok(sampler.sample(self.runs.map_or(precision, SampleSize::Runs)));
         }
-        let mut odds = exact::odds(matchup, self.computing.budget(), watcher)?;
+        let mut odds = exact::odds(matchup, self.memory.budget(), watcher)?;
         if odds.draw.value < 0.5 {
             let examples = sampled::odds_single_threaded(matchup, seed, EXAMPLE_RUNS, watcher);
             for (team, example) in odds.teams.iter_mut().zip(examples.teams) {

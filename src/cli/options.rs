@@ -1,7 +1,8 @@
 //! Flags that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
 use clap::Args;
@@ -9,9 +10,11 @@ use clap::builder::TypedValueParser;
 use serde_json::json;
 
 use crate::analysis::Budget;
-use crate::dice::Seed;
 use crate::dice::cards::ThreeCards;
+use crate::dice::{Seed, SeededRng};
+use crate::files::catalog::{Cache, Catalog};
 use crate::files::page;
+use crate::record::Snapshot;
 use crate::terms::word;
 use crate::ui::interrupt;
 use crate::ui::jsonl::merge_objects;
@@ -44,6 +47,12 @@ impl Seeding {
         self.seed.map(Seed).or(self.seed_cards.map(ThreeCards::seed))
     }
 
+    /// Makes a saved battle continue with the given seed, if there is one.
+    pub fn reseed(&self, saved: Snapshot) -> Snapshot {
+        let Some(seed) = self.given() else { return saved };
+        Snapshot { seed, chance: SeededRng::new(seed), ..saved }
+    }
+
     /// Explains how --seed-cards gave the seed; `None` without that flag.
     pub fn explanation(&self, messages: &Messages) -> Option<String> {
         let cards = self.seed_cards?;
@@ -64,6 +73,31 @@ pub struct Saving {
     /// Replace even a file that is no save, or a battle played by hand
     #[arg(long)]
     pub force: bool,
+}
+
+#[derive(Args, Clone, Default)]
+pub struct Bestiaries {
+    /// Creatures for `from`, --vs and `add`, before those of the shelf and the built-in ones; repeatable
+    #[arg(long = "bestiary", value_name = "FILE")]
+    pub paths: Vec<PathBuf>,
+    #[arg(skip)]
+    cache: Arc<Mutex<Cache>>,
+}
+
+impl Bestiaries {
+    pub fn catalog(&self) -> Catalog<'_> {
+        Catalog { paths: &self.paths, cache: &self.cache, warn: print_file_warnings }
+    }
+}
+
+pub fn print_file_warnings(path: &Path, warnings: &[String], max: usize) {
+    let path = path.display();
+    for warning in warnings.iter().take(max) {
+        notice(&format!("warning: {path}: {warning}"));
+    }
+    if warnings.len() > max {
+        notice(&format!("warning: {path}: and {} more like these", warnings.len() - max));
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
@@ -121,9 +155,7 @@ pub struct Threads {
 
 #[derive(Args)]
 #[command(next_help_heading = "Computing")]
-pub struct Computing {
-    #[command(flatten)]
-    pub threads: Threads,
+pub struct Memory {
     /// The memory that an exact answer may take, in MiB
     #[arg(long, value_name = "MIB", default_value_t = Budget::DEFAULT_MIB, value_parser = clap::value_parser!(u32).range(1..))]
     budget: u32,
@@ -137,26 +169,32 @@ impl Threads {
     }
 }
 
-impl Computing {
+impl Memory {
     pub fn budget(&self) -> Budget {
         Budget::mib(self.budget).with_extra_work()
     }
 }
 
+// The flags of every command that measures battles and reports on them.
 #[derive(Args)]
-pub struct Reporting {
+pub struct Analysis {
     /// Text for people, JSON, or CSV
     #[arg(long, value_enum, default_value_t)]
     format: TableFormat,
     /// Also write the report as one self-contained page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    #[command(flatten)]
+    pub seeding: Seeding,
+    #[command(flatten)]
+    threads: Threads,
 }
 
-impl Reporting {
-    /// Validates the --html path early, so that a long computation is not wasted.
-    pub fn check(&self) -> Result<()> {
-        self.html.as_deref().map_or(Ok(()), page::check)
+impl Analysis {
+    /// Starts the threads. It validates --html first, so that a long computation is not wasted.
+    pub fn start(&self) -> Result<()> {
+        self.html.as_deref().map_or(Ok(()), page::check)?;
+        self.threads.start()
     }
 
     /// Prints the report, and also writes it as a page if --html was given.
@@ -184,15 +222,11 @@ impl Reporting {
     /// A page is read away from the terminal, so it repeats the warnings under its lead.
     fn write_html(&self, blocks: &[Block], warnings: &[String], messages: &Messages) -> Result<()> {
         let Some(path) = &self.html else { return Ok(()) };
-        let warnings: Vec<_> = (warnings.iter())
-            .map(|text| {
-                Block::Text(Style::Warning.paint(tr!(messages, "warning", text = escape(text))))
-            })
-            .collect();
-        let after_lead =
-            blocks.iter().position(|block| matches!(block, Block::Lead(_))).map_or(0, |at| at + 1);
-        let blocks: Vec<_> =
-            blocks[..after_lead].iter().chain(&warnings).chain(&blocks[after_lead..]).collect();
+        let paint = |text| Style::Warning.paint(tr!(messages, "warning", text = escape(text)));
+        let warnings: Vec<_> = warnings.iter().map(|text| Block::Text(paint(text))).collect();
+        let lead = blocks.iter().position(|block| matches!(block, Block::Lead(_)));
+        let (head, rest) = blocks.split_at(lead.map_or(0, |index| index + 1));
+        let blocks: Vec<_> = head.iter().chain(&warnings).chain(rest).collect();
         page::write(path, &html::render_page(&blocks, messages.language)?)?;
         notice(&tr!(messages, "saved", path = path.display().to_string()));
         Ok(())

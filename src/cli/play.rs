@@ -10,8 +10,7 @@ use clap::Args;
 use super::options::{Saving, Seeding, fresh_seed};
 use super::source::{Changes, SOURCE_HELP, find_team, source_path};
 use super::{Globals, WrongUsage};
-use crate::dice::SeededRng;
-use crate::files::save::{Autosaver, LostMoves, Save, Slot};
+use crate::files::save::{Autosaver, Save, Slot};
 use crate::files::source::Source;
 use crate::files::{built_in, library};
 use crate::play::{Control, Game, History};
@@ -61,22 +60,20 @@ impl Play {
         let has_source = self.source.is_some() || self.changes.party.classes.is_some();
         let path =
             if has_source { source_path(&self.source) } else { Path::new(built_in::FIRST_GAME) };
-        let source = if has_source {
-            self.changes.open_source(path)?
-        } else if self.manual {
-            Source::empty()
-        } else {
-            Source::built_in(built_in::FIRST_GAME)?
+        let source = match (has_source, self.manual) {
+            (true, _) => self.changes.loader().open_source(path)?,
+            (false, true) => Source::empty(),
+            (false, false) => Source::built_in(built_in::FIRST_GAME)?,
         };
         let is_save = matches!(source, Source::Save(..));
-        let opened = self.changes.load_as(&source, path, self.manual)?;
-        let mut warnings = opened.warnings(messages);
-        let (mut game, own_slot) = match (&source, opened.saved_moment) {
+        let loaded = self.changes.loader().load(&source, path, self.manual)?;
+        let mut warnings = loaded.warnings(messages);
+        let (mut game, own_slot) = match (&source, loaded.saved) {
             (Source::Save(save, bytes), Some(changed)) => {
                 let mut slot = Slot::opened(path.into(), self.saving.force, bytes.clone());
-                let history = save.history().unwrap_or_else(|LostMoves| {
+                let history = save.history().unwrap_or_else(|| {
                     warnings.push(tr!(messages, "lost-moves"));
-                    slot.request_backup();
+                    slot.needs_backup = true;
                     History::default()
                 });
                 let is_overwritten =
@@ -87,8 +84,8 @@ impl Play {
                 (self.resume(save, history, changed)?, save.by_hand.then_some(slot))
             }
             _ => {
-                let control = self.control(&opened.fight, None)?;
-                (Game::start(opened.fight, self.seeding.seed(), control), None)
+                let control = self.control(&loaded.fight, None)?;
+                (Game::start(loaded.fight, self.seeding.seed(), control), None)
             }
         };
         game.library = library::d20;
@@ -133,14 +130,11 @@ impl Play {
         Ok(())
     }
 
-    /// `changed` is the save's moment after the flags were applied to it.
-    fn resume(&self, save: &Save, history: History, mut changed: Snapshot) -> Result<Game> {
+    /// `changed` is the save's snapshot after the flags were applied to it.
+    fn resume(&self, save: &Save, history: History, changed: Snapshot) -> Result<Game> {
+        let changed = self.seeding.reseed(changed);
         let mut flags = self.changes.flags();
-        if let Some(seed) = self.seeding.given() {
-            changed.seed = seed;
-            changed.chance = SeededRng::new(seed);
-            flags.push(format!("--seed {seed}"));
-        }
+        flags.extend(self.seeding.given().map(|seed| format!("--seed {seed}")));
         flags.extend(self.control.iter().map(|team| format!("--control {}", shell_quote(team))));
         flags.extend(self.manual.then(|| "--manual".into()));
         let control = self.control(&changed.fight, save.control().as_ref())?;
@@ -160,7 +154,7 @@ impl Play {
             }
             Source::Save(..) => &[],
         };
-        let mut creatures = bestiaries.creatures(named, path, None)?;
+        let mut creatures = bestiaries.catalog().creatures(named, path, None)?;
         // When a referee adds a "Goblin", they do not mean the built-in one.
         if refereed {
             Arc::make_mut(&mut creatures).combatants.retain(|def| !is_generic_built_in(def));

@@ -9,7 +9,6 @@ use super::Globals;
 use super::autoplay::{AutoplayArgs, DEFAULT_TURNS, Defaults};
 use super::options::Seeding;
 use super::source::{Changes, SOURCE_HELP, source_path};
-use crate::dice::SeededRng;
 use crate::files::built_in;
 use crate::files::save::Slot;
 use crate::files::source::Source;
@@ -39,23 +38,20 @@ pub struct Simulate {
 impl Simulate {
     pub(super) fn run(self, globals: &Globals) -> Result<()> {
         let is_classic = self.source.is_none() && self.changes.party.classes.is_none();
-        let opened = if is_classic {
+        let loaded = if is_classic {
             let source = Source::built_in(built_in::CLASSIC)?;
             self.changes.load(&source, Path::new(built_in::CLASSIC))?
         } else {
             self.changes.open(source_path(&self.source))?
         };
-        opened.warn(&globals.messages);
-        let localizer = opened.localizer(&globals.messages);
+        loaded.warn(&globals.messages);
+        let localizer = loaded.localizer(&globals.messages);
         let console = self.autoplay.console(globals);
-        let (now, opening) = match (opened.saved_moment.clone(), self.seeding.given()) {
-            (Some(saved), None) => (saved, None),
-            (Some(saved), Some(seed)) => {
-                (Snapshot { seed, chance: SeededRng::new(seed), ..saved }, None)
-            }
-            (None, _) => {
+        let (now, opening) = match loaded.saved.clone() {
+            Some(saved) => (self.seeding.reseed(saved), None),
+            None => {
                 let (now, journal) =
-                    Snapshot::start(opened.fight.clone(), self.seeding.seed(), console.journal());
+                    Snapshot::start(loaded.fight.clone(), self.seeding.seed(), console.journal());
                 (now, Some(journal.events))
             }
         };

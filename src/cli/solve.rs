@@ -7,12 +7,13 @@ use anyhow::{Result, bail};
 use clap::Args;
 
 use super::Globals;
-use super::options::{Computing, ReportFormat, Seeding};
-use super::source::{Changes, Loaded, SOURCE_HELP, find_team, source_path};
+use super::options::{Memory, ReportFormat, Seeding, Threads};
+use super::source::{Changes, SOURCE_HELP, find_team, source_path};
 use crate::analysis::plan::Planner;
 use crate::analysis::solver::Solution;
 use crate::analysis::{ExactError, Watcher, rollouts};
 use crate::battle::{Choice, State};
+use crate::files::load::Loaded;
 use crate::ui::console::{BattleFormat, Console};
 use crate::ui::interrupt::{self, Interruptible};
 use crate::ui::messages::tr;
@@ -57,7 +58,9 @@ pub struct Solve {
     #[command(flatten)]
     seeding: Seeding,
     #[command(flatten)]
-    computing: Computing,
+    threads: Threads,
+    #[command(flatten)]
+    memory: Memory,
     #[command(flatten)]
     changes: Changes,
 }
@@ -65,16 +68,16 @@ pub struct Solve {
 impl Solve {
     pub(super) fn run(self, globals: &Globals) -> Result<()> {
         let start = Instant::now();
-        let (mut opened, messages) =
-            (self.changes.open(source_path(&self.source))?, &globals.messages);
-        if !opened.fight.upcoming.is_empty() && opened.ending(messages).is_none() {
+        let (path, messages) = (source_path(&self.source), &globals.messages);
+        let mut loaded = self.changes.open(path)?;
+        if !loaded.fight.upcoming.is_empty() && loaded.ending(messages).is_none() {
             bail!(tr!(messages, "solve-series"));
         }
-        opened.hide_secrets_or_warn(messages);
-        let warnings = opened.warn(messages);
-        self.computing.threads.start()?;
-        let (team, seed) = (find_team(&opened.fight, self.team.as_deref())?, self.seeding.seed());
-        let (matchup, budget) = (opened.matchup(), self.computing.budget());
+        loaded.hide_secrets_or_warn(messages);
+        let warnings = loaded.warn(messages);
+        self.threads.start()?;
+        let (team, seed) = (find_team(&loaded.fight, self.team.as_deref())?, self.seeding.seed());
+        let (matchup, budget) = (loaded.matchup(), self.memory.budget());
         let planner = Planner { matchup, team, seed };
         let time = self.time.unwrap_or(DEFAULT_TIME);
         let progress = Progress::new(tr!(messages, "working"));
@@ -83,7 +86,7 @@ impl Solve {
         let exact_plan = match Solution::find(matchup, team, budget, watcher) {
             Ok(mut solution) if self.watch => {
                 progress.clear();
-                return self.watch(globals, &opened, planner, &mut |state| solution.choice(state));
+                return self.watch(globals, &loaded, planner, &mut |state| solution.choice(state));
             }
             solution => solution.and_then(|it| planner.exact_plan(it, budget, watcher)),
         };
@@ -95,7 +98,7 @@ impl Solve {
                 let why = if why == ExactError::Cancelled { ExactError::TimedOut } else { why };
                 notice(&tr!(messages, "solve-too-large", why = why_not_exact(messages, why)));
                 if self.watch {
-                    return self.watch(globals, &opened, planner, &mut |state| {
+                    return self.watch(globals, &loaded, planner, &mut |state| {
                         rollouts::choose(matchup.compiled, state, seed, &Interruptible)
                     });
                 }
@@ -106,12 +109,10 @@ impl Solve {
                 })
             }
         };
-        let watch_command = format!(
-            "turnorder solve {} --team {} --watch",
-            self.changes.arguments(source_path(&self.source)),
-            shell_quote(&opened.fight.compiled.team(team).name)
-        );
-        let (localizer, ending) = (opened.localizer(messages), opened.ending(messages));
+        let arguments = self.changes.arguments(path);
+        let team_name = shell_quote(&loaded.fight.compiled.team(team).name);
+        let watch_command = format!("turnorder solve {arguments} --team {team_name} --watch");
+        let (localizer, ending) = (loaded.localizer(messages), loaded.ending(messages));
         let report = SolveReport { localizer, plan, watch_command, ending, warnings };
         let mut out = Output::new();
         match self.format {
@@ -124,16 +125,16 @@ impl Solve {
     fn watch(
         &self,
         globals: &Globals,
-        opened: &Loaded,
+        loaded: &Loaded,
         Planner { matchup, team, seed }: Planner,
         policy: &mut dyn FnMut(&State) -> Choice,
     ) -> Result<()> {
-        let localizer = opened.localizer(&globals.messages);
+        let localizer = loaded.localizer(&globals.messages);
         let delay = Duration::from_millis(self.delay.unwrap_or(0).into());
         let mut console = Console::new(BattleFormat::Text, globals.animate_sort);
         let mut battle = matchup.begin(seed, console.journal());
         console.print_text(&[localizer.header(seed)])?;
-        match opened.saved_moment {
+        match loaded.saved {
             Some(_) => console.print_loaded(localizer, &battle.state)?,
             None => console.print_events(localizer, &battle.state, &battle.subscriber.events)?,
         }
@@ -143,12 +144,8 @@ impl Solve {
             rollouts::play_turn(&mut battle, team, policy);
             console.print_events(localizer, &battle.state, &battle.subscriber.events)?;
         }
-        console.print_text(&standings::summary(
-            localizer,
-            &battle.state,
-            0,
-            console.out.columns,
-        ))?;
+        let summary = standings::summary(localizer, &battle.state, 0, console.out.columns);
+        console.print_text(&summary)?;
         console.out.flush()
     }
 }

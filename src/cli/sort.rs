@@ -84,11 +84,9 @@ impl Sort {
             swaps += usize::from(step.swapped);
             steps.extend(animates.then_some(step));
         };
-        gnome_sort(
-            &mut sortable.items,
-            |a, b| if self.descending { ascending(b, a) } else { ascending(a, b) },
-            Some(&mut trace),
-        );
+        let order =
+            |a: &Item, b: &Item| if self.descending { ascending(b, a) } else { ascending(a, b) };
+        gnome_sort(&mut sortable.items, order, Some(&mut trace));
         if animates {
             interrupt::install_handler();
             let pace = self.delay.map(|delay| Duration::from_millis(delay.into()));
@@ -113,15 +111,14 @@ impl Sort {
     }
 
     fn read(&self) -> Result<Sortable> {
-        let headed = (self.header || self.no_header).then_some(self.header);
+        let has_header = (self.header || self.no_header).then_some(self.header);
         let table =
-            |bytes: Result<Vec<u8>>| Sortable::from_text(&decode(&bytes?)?, &self.by, headed);
+            |bytes: Result<Vec<u8>>| Sortable::from_text(&decode(&bytes?)?, &self.by, has_header);
         match (&self.input[..], self.random) {
             (_, Some(count)) => {
                 let mut chance = SeededRng::new(self.seeding.seed());
-                Sortable::from_numbers(
-                    &(0..count).map(|_| format!("{} ", chance.pick(99) + 1)).collect::<String>(),
-                )
+                let numbers = (0..count).map(|_| format!("{} ", chance.pick(99) + 1));
+                Sortable::from_numbers(&numbers.collect::<String>())
             }
             ([], _) if std::io::stdin().is_terminal() => {
                 bail!(WrongUsage("give numbers or a file, as in: turnorder sort 5 3 8 1".into()))

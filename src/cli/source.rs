@@ -7,22 +7,19 @@ use clap::Args;
 use indexmap::IndexSet;
 
 use super::WrongUsage;
-use super::bestiaries::Bestiaries;
-use super::options::one_of;
-use crate::files::draft::Draft;
-use crate::files::load::Loader;
-pub use crate::files::load::{Loaded, flag_error};
+use super::options::{Bestiaries, one_of};
+use crate::files::load::{Loaded, Loader};
 use crate::files::source::Source;
 use crate::scenario::error::Suggestion;
 use crate::scenario::setting::Setting;
 use crate::scenario::warnings::warnings;
-use crate::scenario::{PARTY, PreparedFight, Scenario};
+use crate::scenario::{PARTY, PreparedFight};
 use crate::terms::{TeamId, word};
 use crate::turn_order::Scheme;
 use crate::ui::localizer::Localizer;
 use crate::ui::messages::{Messages, tr};
 use crate::ui::output::warn;
-use crate::ui::text::{escape, shell_quote};
+use crate::ui::text::{escape, shell_quote, strip_styles};
 use crate::ui::{standings, warnings};
 
 const MAX_VS_FLAGS: usize = 100;
@@ -108,7 +105,7 @@ impl Changes {
         }
     }
 
-    fn loader(&self) -> Loader<'_> {
+    pub fn loader(&self) -> Loader<'_> {
         Loader {
             settings: &self.settings,
             order: self.order,
@@ -126,10 +123,6 @@ impl Changes {
         } else {
             Self { bestiaries: self.bestiaries.clone(), ..Self::default() }
         }
-    }
-
-    pub fn is_empty(&self, path: &Path) -> bool {
-        self.flags() == self.baseline(path).flags()
     }
 
     /// The source and these flags, as they would be typed in a shell.
@@ -153,33 +146,19 @@ impl Changes {
         flags
     }
 
-    pub fn open_source(&self, path: &Path) -> Result<Source> {
-        self.loader().open_source(path)
-    }
-
     pub fn open(&self, path: &Path) -> Result<Loaded> {
-        self.load(&self.open_source(path)?, path)
+        self.load(&self.loader().open_source(path)?, path)
     }
 
     /// Loads a battle that will run by itself, even from a save that was refereed.
     pub fn load(&self, source: &Source, path: &Path) -> Result<Loaded> {
-        let mut opened = self.load_as(source, path, false)?;
-        opened.remove_referee().map_err(|name| {
+        let mut loaded = self.loader().load(source, path, false)?;
+        loaded.remove_referee().map_err(|name| {
             let setting = shell_quote(&format!("{name}.health=30"));
-            anyhow!(
-                "{}: not everyone's health is known; give it with --set {setting}",
-                path.display()
-            )
+            let path = path.display();
+            anyhow!("{path}: not everyone's health is known; give it with --set {setting}")
         })?;
-        Ok(opened)
-    }
-
-    pub fn load_as(&self, source: &Source, path: &Path, refereed: bool) -> Result<Loaded> {
-        self.loader().load(source, path, refereed)
-    }
-
-    pub fn scenario(&self, draft: &Draft, path: &Path) -> Result<Scenario> {
-        self.loader().scenario(draft, path)
+        Ok(loaded)
     }
 }
 
@@ -190,7 +169,7 @@ impl Loaded {
 
     pub fn warnings(&self, messages: &Messages) -> Vec<String> {
         let PreparedFight { scenario, compiled, .. } = &*self.fight;
-        let mut lines = warnings::unused_data(messages, &self.tables, scenario, compiled.refereed);
+        let mut lines = warnings::unused_data(messages, &self.unused, scenario, compiled.refereed);
         lines.extend(self.setting_warnings(messages));
         let has_area = |action| scenario.area_targets(action).is_some();
         if self.has_area_flag && !scenario.all_actions().any(has_area) {
@@ -214,10 +193,13 @@ impl Loaded {
 
     /// Says how the battle ended, if this is a save of one that is over.
     pub fn ending(&self, messages: &Messages) -> Option<String> {
-        let state =
-            &self.saved_moment.as_ref().filter(|saved| !saved.view().has_next_fight())?.state;
-        let verdict = standings::outcome_text(self.localizer(messages), state, state.outcome?);
-        Some(format!("{} {verdict}", tr!(messages, "already-over")))
+        let state = &self.saved.as_ref().filter(|saved| !saved.view().has_next_fight())?.state;
+        let outcome = standings::outcome_text(self.localizer(messages), state, state.outcome?);
+        Some(format!("{} {outcome}", tr!(messages, "already-over")))
+    }
+
+    pub fn ensure_not_over(&self, messages: &Messages) -> Result<()> {
+        self.ending(messages).map_or(Ok(()), |ending| bail!(strip_styles(&ending)))
     }
 
     /// Prints the warnings, and returns them for a report to repeat.
@@ -228,7 +210,7 @@ impl Loaded {
     /// Prints and returns the warnings of several fights, without duplicates.
     pub fn warn_all(all: &[Self], messages: &Messages) -> Vec<String> {
         let warnings: IndexSet<_> =
-            all.iter().flat_map(|opened| opened.warnings(messages)).collect();
+            all.iter().flat_map(|loaded| loaded.warnings(messages)).collect();
         warnings.into_iter().inspect(|text| warn(messages, text)).collect()
     }
 

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use clap::Args;
 
-use super::options::{Percent, Reporting, Seeding, Threads, one_of};
-use super::source::{Changes, Loaded, SOURCE_HELP, find_team, flag_error, source_path};
+use super::options::{Analysis, Percent, one_of};
+use super::source::{Changes, SOURCE_HELP, find_team, source_path};
 use super::{Globals, WrongUsage};
 use crate::analysis::difficulty::Difficulty;
 use crate::analysis::variants::suggestions::{Encounter, Goal, Pool, Search};
-use crate::dnd5e::affinity;
-use crate::dnd5e::affinity::Affinity;
+use crate::dnd5e::affinity::{self, Affinity};
+use crate::files::load::{Loaded, flag_error};
 use crate::files::source::Source;
 use crate::scenario::creatures::BUILT_IN;
 use crate::scenario::model::CombatantDef;
@@ -55,11 +55,7 @@ pub struct Suggest {
     #[arg(long, value_name = "N", default_value_t = 6, value_parser = clap::value_parser!(u16).range(1..=100))]
     count: u16,
     #[command(flatten)]
-    reporting: Reporting,
-    #[command(flatten)]
-    seeding: Seeding,
-    #[command(flatten)]
-    threads: Threads,
+    analysis: Analysis,
     #[command(flatten)]
     changes: Changes,
 }
@@ -69,8 +65,8 @@ impl Suggest {
         if !self.changes.vs.is_empty() {
             bail!(WrongUsage("suggest finds the enemies; to build on some, give --with".into()));
         }
-        let (path, seed) = (source_path(&self.source), self.seeding.seed());
-        let source = self.changes.open_source(path)?;
+        let (path, seed) = (source_path(&self.source), self.analysis.seeding.seed());
+        let source = self.changes.loader().open_source(path)?;
         let (named, folder) = match &source {
             Source::Scenario(draft) => (&draft.scenario.bestiary, path),
             Source::Save(save, _) if save.moment.state.last_team_standing().is_none() => {
@@ -80,20 +76,18 @@ impl Suggest {
             }
             Source::Save(save, _) => (&save.moment.fight.scenario.bestiary, Path::new("")),
         };
-        let all = self.changes.bestiaries.creatures(named, folder, None)?;
-        let required =
-            self.with.as_ref().map(|text| opponents::parse_groups(&all.combatants, text));
-        let required =
-            required.transpose().map_err(|it| flag_error("--with", it))?.unwrap_or_default();
-        let files = self.changes.bestiaries.file_names(named, folder);
-        let creatures = self.candidates(&all.combatants, &files)?;
+        let catalog = self.changes.bestiaries.catalog();
+        let all = catalog.creatures(named, folder, None)?;
+        let parse_groups = |text| opponents::parse_groups(&all.combatants, text);
+        let required = self.with.as_deref().map_or(Ok(Vec::new()), parse_groups);
+        let required = required.map_err(|error| flag_error("--with", error))?;
+        let creatures = self.candidates(&all.combatants, &catalog.file_names(named, folder))?;
         let against =
             |encounter: &Encounter| self.changes.with_vs(encounter.to_string()).load(&source, path);
         let first = self.open_any_fight(&required, &creatures, &against)?;
         let team = find_team(&first.fight, None)?;
         let warnings = first.warn_about_settings(messages);
-        self.reporting.check()?;
-        self.threads.start()?;
+        self.analysis.start()?;
         let party_size = first.fight.compiled.team(team).members.len() as u64;
         let goal = match self.win {
             Some(win) => Goal::Win(win.0),
@@ -116,7 +110,7 @@ impl Suggest {
             found,
             arguments: self.changes.arguments(path),
         };
-        self.reporting.show(&report, &warnings, messages)
+        self.analysis.show(&report, &warnings, messages)
     }
 
     /// Opens some fight up front, to report errors in the party or the flags. The search itself
@@ -162,7 +156,7 @@ impl Suggest {
             // For a creature with several forms, use the one that its plain name finds.
             let stem = it.name.split(',').next().unwrap_or_default();
             let is_default_form = stem == it.name
-                || creatures::find(all, stem).is_some_and(|usual| usual.name == it.name);
+                || creatures::find(all, stem).is_some_and(|found| found.name == it.name);
             let is_wanted = match files {
                 [] => !has_enough || source(it) != BUILT_IN,
                 _ => files.iter().any(|file| file == source(it)),

@@ -7,8 +7,8 @@ use std::str::FromStr;
 use anyhow::{Context, Result, bail};
 use clap::Args;
 
-use super::options::{Percent, Reporting, Seeding, Threads};
-use super::source::{Changes, Loaded, SOURCE_HELP, find_team, source_path};
+use super::options::{Analysis, Percent};
+use super::source::{Changes, SOURCE_HELP, find_team, source_path};
 use super::variants::VariantBuilder;
 use super::{Globals, WrongUsage};
 use crate::analysis::sampled::SeedMode;
@@ -16,12 +16,12 @@ use crate::analysis::variants::experiment::Experiment;
 use crate::analysis::variants::measurement::Metric;
 use crate::analysis::variants::table::{Table, axis_values};
 use crate::analysis::variants::tuner::{CurveSettings, Target, tune};
-use crate::scenario::setting;
+use crate::files::load::Loaded;
+use crate::scenario::setting::Setting;
 use crate::ui::messages::tr;
 use crate::ui::progress::Progress;
 use crate::ui::report::Subject;
 use crate::ui::report::tune::{CurveReport, RowAxis, TableReport};
-use crate::ui::text::strip_styles;
 
 /// The value that gives a team the odds you want, or the whole curve, or a table
 #[derive(Args)]
@@ -55,11 +55,7 @@ pub struct Tune {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1 << 40))]
     runs: Option<u64>,
     #[command(flatten)]
-    reporting: Reporting,
-    #[command(flatten)]
-    seeding: Seeding,
-    #[command(flatten)]
-    threads: Threads,
+    analysis: Analysis,
     #[command(flatten)]
     changes: Changes,
 }
@@ -93,28 +89,26 @@ impl FromStr for Vary {
 
 impl Tune {
     pub(super) fn run(self, Globals { messages, .. }: &Globals) -> Result<()> {
-        let (path, seed, targets) =
-            (source_path(&self.source), self.seeding.seed(), self.targets()?);
-        let (source, changes) = (self.changes.open_source(path)?, self.changes.split_by_vs()?);
+        let (path, seed) = (source_path(&self.source), self.analysis.seeding.seed());
+        let targets = self.targets()?;
+        let source = self.changes.loader().open_source(path)?;
+        let changes = self.changes.split_by_vs()?;
         let builders = changes.iter().map(|changes| VariantBuilder::new(changes, &source, path));
         let builders = builders.collect::<Result<Vec<_>>>()?;
         let highest: Vec<_> = self.vary.iter().map(|vary| *vary.range.end()).collect();
-        let opened =
+        let loaded =
             builders.iter().map(|builder| self.with_values(&highest, |it| builder.open(it)));
-        let opened = opened.collect::<Result<Vec<_>>>()?;
-        if let Some(ending) = opened[0].ending(messages) {
-            bail!(strip_styles(&ending));
-        }
-        if self.rounds.is_some() && !opened[0].fight.compiled.scheme.has_rounds() {
+        let loaded = loaded.collect::<Result<Vec<_>>>()?;
+        loaded[0].ensure_not_over(messages)?;
+        if self.rounds.is_some() && !loaded[0].fight.compiled.scheme.has_rounds() {
             bail!("--rounds: this order has no rounds; give --turns");
         }
-        let warnings = Loaded::warn_all(&opened, messages);
-        let team = find_team(&opened[0].fight, self.team.as_deref())?;
-        self.reporting.check()?;
-        self.threads.start()?;
+        let warnings = Loaded::warn_all(&loaded, messages);
+        let team = find_team(&loaded[0].fight, self.team.as_deref())?;
+        self.analysis.start()?;
         let progress = Progress::new(tr!(messages, "working"));
         let experiment = Experiment { seeds: SeedMode::PerBattle(seed), watcher: &progress };
-        let subject = Subject { localizer: opened[0].localizer(messages), team, seed };
+        let subject = Subject { localizer: loaded[0].localizer(messages), team, seed };
         let build = |enemies: usize, values: &[i64]| {
             self.with_values(values, |settings| builders[enemies].build(settings, team))
         };
@@ -127,7 +121,7 @@ impl Tune {
             if curve.points.is_empty() {
                 return Ok(());
             }
-            return self.reporting.show(&CurveReport { subject, path, curve }, &warnings, messages);
+            return self.analysis.show(&CurveReport { subject, path, curve }, &warnings, messages);
         }
         let (keys, row_axis) = match &self.vary[..] {
             [first, _] => (axis_values(&first.range), RowAxis::Values(&first.path)),
@@ -145,7 +139,7 @@ impl Tune {
         progress.clear();
         let report = TableReport {
             subject,
-            fights: opened.iter().map(|it| it.localizer(messages)).collect(),
+            fights: loaded.iter().map(|it| it.localizer(messages)).collect(),
             row_axis,
             column_path: path,
             columns,
@@ -153,7 +147,7 @@ impl Tune {
             targets: &targets,
             best,
         };
-        self.reporting.show(&report, &warnings, messages)
+        self.analysis.show(&report, &warnings, messages)
     }
 
     /// The chance to win comes first, because the first target takes priority.
@@ -186,7 +180,7 @@ impl Tune {
     fn with_values<T>(
         &self,
         values: &[i64],
-        make: impl FnOnce(&[setting::Setting]) -> Result<T>,
+        make: impl FnOnce(&[Setting]) -> Result<T>,
     ) -> Result<T> {
         let texts = self.vary.iter().zip(values).map(|(it, value)| format!("{}={value}", it.path));
         let settings = texts.clone().map(|text| text.parse().context("--vary"));

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow};
 
-use super::source::{Changes, Loaded};
+use super::source::Changes;
 use crate::analysis::variants::Variant;
+use crate::files::load::Loaded;
 use crate::files::source::Source;
 use crate::parse::document::reword_serde_error;
 use crate::scenario::setting::Setting;
@@ -22,7 +23,7 @@ pub struct VariantBuilder<'a> {
 
 impl Loaded {
     pub fn variant(&self, team: TeamId) -> Variant {
-        let state = self.saved_moment.as_ref().map(|saved| saved.state.clone());
+        let state = self.saved.as_ref().map(|saved| saved.state.clone());
         Variant { fight: self.fight.clone(), state, team }
     }
 }
@@ -30,7 +31,7 @@ impl Loaded {
 impl<'a> VariantBuilder<'a> {
     pub fn new(changes: &'a Changes, source: &'a Source, path: &'a Path) -> Result<Self> {
         let scenario = match source {
-            Source::Scenario(draft) => changes.scenario(draft, path)?,
+            Source::Scenario(draft) => changes.loader().scenario(draft, path)?,
             Source::Save(..) => changes.load(source, path)?.fight.scenario.clone(),
         };
         Ok(Self { changes, source, path, scenario })
@@ -45,15 +46,14 @@ impl<'a> VariantBuilder<'a> {
 
     pub fn build(&self, settings: &[Setting], team: TeamId) -> Result<Variant> {
         if let Source::Save(..) = self.source {
-            let mut opened = self.open(settings)?;
-            opened.hide_secrets();
-            return Ok(opened.variant(team));
+            let mut loaded = self.open(settings)?;
+            loaded.hide_secrets();
+            return Ok(loaded.variant(team));
         }
         let mut scenario = self.scenario.clone();
         for setting in settings {
-            setting
-                .apply(&mut scenario)
-                .map_err(|error| anyhow!(reword_serde_error(&error.to_string())))?;
+            let result = setting.apply(&mut scenario);
+            result.map_err(|error| anyhow!(reword_serde_error(&error.to_string())))?;
         }
         Ok(Variant { fight: PreparedFight::compile(scenario)?.into(), state: None, team })
     }

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use clap::Args;
 
 use super::Globals;
 use super::odds::too_large_error;
-use super::options::{Computing, Reporting, Seeding};
+use super::options::{Analysis, Memory};
 use super::source::{Changes, SOURCE_HELP, find_team, source_path};
 use super::variants::VariantBuilder;
 use crate::analysis::ExactError;
@@ -21,7 +21,6 @@ use crate::ui::messages::tr;
 use crate::ui::progress::Progress;
 use crate::ui::report::Subject;
 use crate::ui::report::weigh::WeighReport;
-use crate::ui::text::strip_styles;
 
 const MAX_TWEAKS: usize = 2_000;
 
@@ -49,33 +48,28 @@ pub struct Weigh {
     #[arg(long)]
     exact: bool,
     #[command(flatten)]
-    reporting: Reporting,
+    analysis: Analysis,
     #[command(flatten)]
-    seeding: Seeding,
-    #[command(flatten)]
-    computing: Computing,
+    memory: Memory,
     #[command(flatten)]
     changes: Changes,
 }
 
 impl Weigh {
     pub(super) fn run(self, Globals { messages, .. }: &Globals) -> Result<()> {
-        let (path, seed) = (source_path(&self.source), self.seeding.seed());
-        let source = self.changes.open_source(path)?;
-        let mut opened = self.changes.load(&source, path)?;
-        if let Some(ending) = opened.ending(messages) {
-            bail!(strip_styles(&ending));
-        }
-        opened.hide_secrets_or_warn(messages);
-        let (warnings, team) =
-            (opened.warn(messages), find_team(&opened.fight, self.team.as_deref())?);
-        self.reporting.check()?;
-        self.computing.threads.start()?;
+        let (path, seed) = (source_path(&self.source), self.analysis.seeding.seed());
+        let source = self.changes.loader().open_source(path)?;
+        let mut loaded = self.changes.load(&source, path)?;
+        loaded.ensure_not_over(messages)?;
+        loaded.hide_secrets_or_warn(messages);
+        let warnings = loaded.warn(messages);
+        let team = find_team(&loaded.fight, self.team.as_deref())?;
+        self.analysis.start()?;
         let builder = VariantBuilder::new(&self.changes, &source, path)?;
-        let base = opened.variant(team);
+        let base = loaded.variant(team);
         let effort = match (self.runs, self.exact) {
             (Some(runs), _) => Effort::Runs(runs),
-            (None, true) => Effort::Exact(self.computing.budget()),
+            (None, true) => Effort::Exact(self.memory.budget()),
             (None, false) => Effort::Auto,
         };
         let progress = Progress::new(tr!(messages, "working"));
@@ -89,7 +83,7 @@ impl Weigh {
             Err(error) => return give_up(error),
         };
         let used = |who: &str| usage.used_by(who);
-        let all = tweaks(&builder.scenario, &opened.fight, &used, base.state.is_some());
+        let all = tweaks(&builder.scenario, &loaded.fight, &used, base.state.is_some());
         let tweaks = self.apply_only(all)?;
         let build = |tweak: &Tweak| {
             builder.build(&[tweak.setting()], team).map_err(|error| format!("{error:#}"))
@@ -100,10 +94,10 @@ impl Weigh {
         };
         progress.clear();
         let unused = usage.unused().filter(|(who, _)| tweaks.iter().any(|it| it.who == *who));
-        let subject = Subject { localizer: opened.localizer(messages), team, seed };
+        let subject = Subject { localizer: loaded.localizer(messages), team, seed };
         let report =
             WeighReport { subject, weighing, unused: unused.collect(), shows_all: self.all };
-        self.reporting.show(&report, &warnings, messages)
+        self.analysis.show(&report, &warnings, messages)
     }
 
     /// Keeps the tweaks that `--only` selects, and checks that they are not too many.
@@ -116,12 +110,11 @@ impl Weigh {
             bail!("--only: there is no \"{who}\"; {}", Suggestion::new(who, known.iter().copied()));
         }
         tweaks.retain(|it| self.only.is_empty() || self.only.iter().any(|who| affects(it, who)));
-        if tweaks.len() > MAX_TWEAKS {
-            bail!(
-                "there are {} changes to weigh, and the limit is 2,000; name some combatants with --only",
-                tweaks.len()
-            );
-        }
+        ensure!(
+            tweaks.len() <= MAX_TWEAKS,
+            "there are {} changes to weigh, and the limit is 2,000; name some combatants with --only",
+            tweaks.len()
+        );
         Ok(tweaks)
     }
 }

@@ -49,9 +49,8 @@ impl PreparedFight {
 
     /// Whether any member of the team has a class.
     pub fn has_heroes(&self, team: TeamId) -> bool {
-        self.unsummoned_defs(&self.compiled.team(team).members)
-            .iter()
-            .any(|def| def.class.is_some())
+        let members = self.unsummoned_defs(&self.compiled.team(team).members);
+        members.iter().any(|def| def.class.is_some())
     }
 
     /// The experience points of the team's enemies; `None` if one has no challenge rating.

@@ -3,7 +3,7 @@
 use crate::scenario::creatures::{classes, find_class, is_hero, split_count};
 use crate::scenario::error::{ErrorKind, Suggestion};
 use crate::scenario::model::{Amount, CombatantDef, is_same_name};
-use crate::scenario::{PARTY, Scenario, TOO_MANY_COMBATANTS, split_number};
+use crate::scenario::{MAX_COMBATANTS, PARTY, Scenario, TOO_MANY_COMBATANTS, split_number};
 
 /// Each definition has only a name, its class as `from`, a level, and a count if that is not 1.
 pub fn parse(library: &Scenario, text: &str, level: u32) -> Result<Vec<CombatantDef>, ErrorKind> {
@@ -13,7 +13,7 @@ pub fn parse(library: &Scenario, text: &str, level: u32) -> Result<Vec<Combatant
     if heroes.is_empty() {
         return Err(ErrorKind::Missing("--party \"fighter, cleric, Quill: wizard 6\""));
     }
-    if heroes.len() > crate::scenario::MAX_COMBATANTS {
+    if heroes.len() > MAX_COMBATANTS {
         return Err(TOO_MANY_COMBATANTS);
     }
     Ok(number_duplicates(&heroes))
@@ -72,7 +72,7 @@ fn number_duplicates(heroes: &[CombatantDef]) -> Vec<CombatantDef> {
         let has_same_name = |other: &&CombatantDef| other.name == hero.name;
         let is_duplicate = heroes.iter().filter(has_same_name).count() > 1;
         match count(hero) {
-            Ok(copies) if is_duplicate && numbered.len() <= crate::scenario::MAX_COMBATANTS => {
+            Ok(copies) if is_duplicate && numbered.len() <= MAX_COMBATANTS => {
                 let before: usize =
                     heroes[..index].iter().filter(has_same_name).flat_map(count).sum();
                 numbered.extend((1..=copies).map(|number| CombatantDef {

@@ -10,7 +10,7 @@ use super::library::{D20, d20};
 use super::roster;
 use super::roster::unused::{UnusedColumn, UnusedData};
 use super::save::Save;
-use crate::import::{self, Creature};
+use crate::import::{self, StatBlock};
 use crate::parse::document::Format;
 use crate::parse::text::{decode, read_file_or_stdin};
 use crate::scenario::Scenario;
@@ -25,7 +25,7 @@ const BUILT_IN: [(&str, &str); 2] = [
 pub struct Bestiary {
     /// The creatures are this scenario's combatants.
     pub creatures: Scenario,
-    /// Problems that did not stop the rest of the file from being read.
+    /// Errors that did not stop the rest of the file from being read.
     pub warnings: Vec<String>,
     pub unused: UnusedData,
     /// Whether it is another tool's file.
@@ -33,7 +33,7 @@ pub struct Bestiary {
     /// The creatures' names in lower case.
     names: HashSet<String>,
     /// Imported creatures that are not yet converted, each with the index of its placeholder.
-    pending: Vec<(usize, Creature)>,
+    pending: Vec<(usize, StatBlock)>,
 }
 
 impl Bestiary {
@@ -49,9 +49,9 @@ impl Bestiary {
     }
 
     pub fn convert(&mut self, is_wanted: impl Fn(&str) -> bool) {
-        let wanted = self.pending.extract_if(.., |(_, creature)| is_wanted(creature.name()));
-        for (index, creature) in wanted {
-            self.creatures.combatants[index] = creature.to_combatant(d20());
+        let wanted = self.pending.extract_if(.., |(_, block)| is_wanted(&block.name));
+        for (index, block) in wanted {
+            self.creatures.combatants[index] = import::to_combatant(&block, d20());
         }
     }
 
@@ -115,20 +115,20 @@ impl Bestiary {
         let unused = |header| UnusedColumn { header, stat: None, meant: None };
         bestiary.unused.columns = records.unused_columns.into_iter().map(unused).collect();
         for record in records.all {
-            match record.creature {
-                Ok(creature) => {
+            match record.block {
+                Ok(block) => {
                     let index = bestiary.creatures.combatants.len();
                     let placeholder =
-                        CombatantDef { name: creature.name().into(), ..Default::default() };
+                        CombatantDef { name: block.name.clone(), ..Default::default() };
                     if bestiary.add(&record.location, Ok(placeholder)) {
-                        bestiary.pending.push((index, creature));
+                        bestiary.pending.push((index, block));
                     }
                 }
                 Err(error) => _ = bestiary.add(&record.location, Err(error)),
             }
         }
-        let creatures = bestiary.pending.iter().map(|(_, creature)| creature);
-        bestiary.warnings.extend(import::missing_data_warnings(creatures));
+        let blocks: Vec<_> = bestiary.pending.iter().map(|(_, block)| block).collect();
+        bestiary.warnings.extend(import::missing_data_warnings(&blocks));
         bestiary.creatures.library = OneOrMany::one(D20.into());
         Ok(Some(bestiary))
     }

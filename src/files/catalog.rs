@@ -62,14 +62,14 @@ impl Catalog<'_> {
     /// The possibly unused data of a scenario, and of the bestiaries that were opened for it.
     pub fn unused_data(&self, draft: &Draft, source: &Path) -> Vec<(String, UnusedData)> {
         let cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut tables = vec![(draft.origin.name.clone(), draft.unused.clone())];
+        let mut files = vec![(draft.origin.name.clone(), draft.unused.clone())];
         let paths = self.files(&draft.scenario.bestiary, source);
         if cache.merged.contains_key(&paths) {
-            let unused =
-                |path: &PathBuf| (path.display().to_string(), cache.files[path].unused.clone());
-            tables.extend(paths.iter().map(unused));
+            for path in &paths {
+                files.push((path.display().to_string(), cache.files[path].unused.clone()));
+            }
         }
-        tables
+        files
     }
 
     /// All creatures, in the order in which names are looked up. Given the text that names the

@@ -6,19 +6,16 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::library::{D20, d20};
 use super::roster;
 use super::roster::unused::UnusedData;
-use crate::dnd5e::party::unknown_class;
 use crate::parse::document::{self, Format};
 use crate::scenario::Scenario;
-use crate::scenario::creatures::find_class;
-use crate::scenario::error::{ErrorKind, FieldPath, PathSegment, ScenarioError};
-use crate::scenario::model::{CombatantDef, OneOrMany, TextOr, look_up};
+use crate::scenario::error::{FieldPath, PathSegment, ScenarioError};
+use crate::scenario::model::{CombatantDef, look_up};
 
 pub const BESTIARY_HINT: &str = "take creatures from it, as in `turnorder odds party --vs \"2 NAME\" --bestiary FILE`, or list them with `turnorder import FILE`";
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Draft {
     pub scenario: Scenario,
     pub origin: Origin,
@@ -31,7 +28,7 @@ pub struct Draft {
 }
 
 /// Where a scenario was written, so that an error can name a file and a line.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Origin {
     pub name: String,
     lines: Lines,
@@ -41,33 +38,42 @@ pub struct Origin {
     libraries: Vec<(Vec<FieldPath>, Origin)>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 enum Lines {
     Toml(String),
     /// The line of each combatant of a roster.
     Rows(Vec<usize>),
+    #[default]
     Unknown,
 }
 
 impl Origin {
     pub fn named(name: &str) -> Self {
-        Self { name: name.into(), lines: Lines::Unknown, is_teamless: false, libraries: Vec::new() }
+        Self { name: name.into(), ..Self::default() }
     }
 
-    /// Turns a problem into an error that names its file and line.
-    pub fn error_for(&self, problem: &ScenarioError) -> anyhow::Error {
-        let (origin, field) = (self.origin_of(&problem.field), &problem.field);
+    pub fn is_roster(&self) -> bool {
+        matches!(self.lines, Lines::Rows(_))
+    }
+
+    pub fn has_library(&self, name: &str) -> bool {
+        self.libraries.iter().any(|(_, library)| library.name == name)
+    }
+
+    /// Adds the file and the line to an error.
+    pub fn error_for(&self, error: &ScenarioError) -> anyhow::Error {
+        let (origin, field) = (self.origin_of(&error.field), &error.field);
         if !std::ptr::eq(origin, self) {
-            return origin.error_for(problem);
+            return origin.error_for(error);
         }
         let line = self.line_of(field).map(|line| format!("line {line}: ")).unwrap_or_default();
-        let hint = match problem.field.0.last() {
+        let hint = match error.field.0.last() {
             Some(PathSegment::Name(key)) if key == "team" && self.is_teamless => {
                 format!(". Nobody in it has a team; if it is a bestiary, {BESTIARY_HINT}")
             }
             _ => self.action_definition_hint(field).unwrap_or_default(),
         };
-        anyhow!("{}: {line}{problem}{hint}", self.name)
+        anyhow!("{}: {line}{error}{hint}", self.name)
     }
 
     /// The library that a field came from, or else this file.
@@ -105,49 +111,6 @@ impl Origin {
 }
 
 impl Draft {
-    fn new(scenario: Scenario, origin: Origin, unused: UnusedData) -> Self {
-        Self { scenario, origin, creatures: Vec::new(), unused, encoding: None }
-    }
-
-    pub fn empty() -> Self {
-        Self::new(Scenario::default(), Origin::named(""), UnusedData::default())
-    }
-
-    /// Turns a roster's class column into heroes of the d20 library, since a roster cannot name a
-    /// library. If a row has its own health, an unknown class or one with no level becomes a note.
-    pub(super) fn resolve_classes(&mut self) -> Result<()> {
-        if !matches!(self.origin.lines, Lines::Rows(_)) {
-            return Ok(());
-        }
-        let mut has_heroes = false;
-        for (index, def) in self.scenario.combatants.iter_mut().enumerate() {
-            let Some(word) = def.class.take() else { continue };
-            let field = FieldPath::default().key("combatants").item(index, Some(&def.name));
-            match find_class(d20(), &word) {
-                Some(class) if def.level().is_some() => {
-                    def.from = Some(class.name.clone());
-                    has_heroes = true;
-                }
-                _ if def.health.is_some() => {
-                    def.notes = OneOrMany::List([&def.notes[..], &[TextOr::Text(word)]].concat())
-                }
-                Some(_) => {
-                    let missing = ErrorKind::Missing("5, in a column Level");
-                    return Err(self.origin.error_for(&field.key("level").error(missing)));
-                }
-                None => {
-                    let unknown = field.key("class").error(unknown_class(d20(), &word));
-                    return Err(self.origin.error_for(&unknown));
-                }
-            }
-        }
-        if has_heroes { self.load_d20() } else { Ok(()) }
-    }
-
-    pub fn has_d20(&self) -> bool {
-        self.origin.libraries.iter().any(|(_, library)| library.name == D20)
-    }
-
     pub(super) fn merge_library(&mut self, library: Self) -> Result<()> {
         let (own, other) = (&self.scenario, &library.scenario);
         let added = [
@@ -176,7 +139,7 @@ impl Draft {
     pub fn parse(path: &Path, format: Format, text: &str) -> Result<Self> {
         let mut unused = UnusedData::default();
         let from_combatants = |combatants| Scenario { combatants, ..Scenario::default() };
-        let (scenario, lines): (Scenario, _) = match format {
+        let (mut scenario, lines): (Scenario, _) = match format {
             Format::Json if text.trim_start().starts_with('[') => {
                 (from_combatants(document::from_json(text)?), Lines::Unknown)
             }
@@ -192,9 +155,9 @@ impl Draft {
             }
         };
         let is_teamless = scenario.combatants.iter().all(|def| def.team.is_none());
-        let origin =
-            Origin { name: path.display().to_string(), lines, is_teamless, libraries: Vec::new() };
-        Ok(Self::new(Scenario { schema: None, ..scenario }, origin, unused))
+        let origin = Origin { lines, is_teamless, ..Origin::named(&path.display().to_string()) };
+        scenario.schema = None;
+        Ok(Self { scenario, origin, unused, ..Self::default() })
     }
 }
 

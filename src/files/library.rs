@@ -1,5 +1,6 @@
 //! Loads a scenario's libraries, built-in or from files, and the libraries that those name.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, OnceLock};
 
@@ -7,11 +8,13 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::built_in::embed;
 use super::draft::Draft;
+use crate::dnd5e::party::unknown_class;
 use crate::parse::document::Format;
 use crate::parse::text::{decode, read_bytes};
 use crate::scenario::Scenario;
+use crate::scenario::creatures::find_class;
 use crate::scenario::error::{ErrorKind, FieldPath, Suggestion};
-use crate::scenario::model::OneOrMany;
+use crate::scenario::model::{OneOrMany, TextOr};
 
 pub const D20: &str = "d20";
 
@@ -21,27 +24,58 @@ pub const BUILT_IN: &[(&str, &str)] = &embed!("libraries":
     "d20/classes", "d20/russian"
 );
 const MAX_LIBRARIES: usize = 64;
+const TOO_MANY: &str = "there are more than the limit of 64 libraries";
 
 impl Draft {
     /// Merges in every library, so that the scenario needs none. `path` is the scenario's own file.
     pub fn load_libraries(&mut self, path: &Path) -> Result<()> {
-        let mut loader = LibraryLoader { stack: vec![canonical(path)], loaded: Vec::new() };
+        let mut loader = LibraryLoader { stack: vec![canonical(path)], ..Default::default() };
         loader.load(self, path, false)
     }
 
     /// Merges in the built-in d20 library, even if a file has that name.
     pub fn load_d20(&mut self) -> Result<()> {
         self.scenario.library = OneOrMany::one(D20.into());
-        LibraryLoader { stack: Vec::new(), loaded: Vec::new() }.load(self, Path::new(""), true)
+        LibraryLoader::default().load(self, Path::new(""), true)
+    }
+
+    /// Turns a roster's class column into heroes of the d20 library, since a roster cannot name a
+    /// library. If a row has its own health, an unknown class or one with no level becomes a note.
+    pub(super) fn resolve_classes(&mut self) -> Result<()> {
+        if !self.origin.is_roster() {
+            return Ok(());
+        }
+        let mut has_heroes = false;
+        for (index, def) in self.scenario.combatants.iter_mut().enumerate() {
+            let Some(word) = def.class.take() else { continue };
+            let field = FieldPath::default().key("combatants").item(index, Some(&def.name));
+            match find_class(d20(), &word) {
+                Some(class) if def.level().is_some() => {
+                    def.from = Some(class.name.clone());
+                    has_heroes = true;
+                }
+                _ if def.health.is_some() => {
+                    def.notes = OneOrMany::List([&def.notes[..], &[TextOr::Text(word)]].concat())
+                }
+                Some(_) => {
+                    let missing = ErrorKind::Missing("5, in a column Level");
+                    return Err(self.origin.error_for(&field.key("level").error(missing)));
+                }
+                None => {
+                    let unknown = field.key("class").error(unknown_class(d20(), &word));
+                    return Err(self.origin.error_for(&unknown));
+                }
+            }
+        }
+        if has_heroes { self.load_d20() } else { Ok(()) }
     }
 }
 
 /// The d20 library with its creatures, parsed on first use.
 pub fn d20() -> &'static Scenario {
     static LIBRARY: LazyLock<Scenario> = LazyLock::new(|| {
-        let mut draft = Draft::empty();
-        // This cannot fail: a test checks that the library parses.
-        let _ = draft.load_d20();
+        let mut draft = Draft::default();
+        draft.load_d20().expect("the built-in library is valid");
         Scenario { combatants: draft.creatures, ..draft.scenario }
     });
     &LIBRARY
@@ -52,10 +86,11 @@ fn canonical(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or(path.into())
 }
 
+#[derive(Default)]
 struct LibraryLoader {
     /// The chain of libraries that are being loaded, to detect a cycle.
     stack: Vec<PathBuf>,
-    loaded: Vec<PathBuf>,
+    loaded: HashSet<PathBuf>,
 }
 
 impl LibraryLoader {
@@ -70,17 +105,13 @@ impl LibraryLoader {
             let file = built_in.map_or(file, |index| BUILT_IN[index].0.into());
             let is_missing = built_in.is_none() && !file.exists();
             let missing = || is_missing.then(|| unknown_library(name, &file));
-            if let Some(fault) = self.cycle_to(&file).or_else(missing) {
-                return Err(draft.origin.error_for(&field.error(fault)));
+            if let Some(kind) = self.cycle_to(&file).or_else(missing) {
+                return Err(draft.origin.error_for(&field.error(kind)));
             }
-            if self.loaded.contains(&canonical(&file)) {
+            if !self.loaded.insert(canonical(&file)) {
                 continue;
             }
-            self.loaded.push(canonical(&file));
-            ensure!(
-                self.loaded.len() <= MAX_LIBRARIES,
-                "there are more than the limit of 64 libraries"
-            );
+            ensure!(self.loaded.len() <= MAX_LIBRARIES, TOO_MANY);
             let library = built_in.map_or_else(|| read(&file), read_built_in);
             let mut library = library.with_context(|| format!("library {}", file.display()))?;
             self.stack.push(canonical(&file));
@@ -100,7 +131,7 @@ impl LibraryLoader {
     }
 }
 
-/// The fault for a missing file. It suggests a built-in library or a file in the same folder.
+/// The error for a missing file. It suggests a built-in library or a file in the same folder.
 fn unknown_library(name: &str, file: &Path) -> ErrorKind {
     let siblings =
         super::atomic::folder_of(file).read_dir().into_iter().flatten().flatten().take(1_000);
@@ -109,11 +140,8 @@ fn unknown_library(name: &str, file: &Path) -> ErrorKind {
         .filter(|path| path.ends_with(".toml") || path.ends_with(".json"))
         .collect();
     let known = BUILT_IN.iter().map(|(name, _)| *name).chain(siblings.iter().map(String::as_str));
-    ErrorKind::Unknown {
-        what: "library",
-        word: name.into(),
-        suggestion: Suggestion::new(name, known),
-    }
+    let suggestion = Suggestion::new(name, known);
+    ErrorKind::Unknown { what: "library", word: name.into(), suggestion }
 }
 
 /// Cached, because both the party and its enemies may need the same library.

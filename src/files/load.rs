@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use super::catalog::Catalog;
 use super::draft::{Draft, Origin};
-use super::library::d20;
+use super::library::{D20, d20};
 use super::roster::unused::UnusedData;
 use super::shelf::with_srd_hint;
 use super::source::Source;
@@ -52,11 +52,11 @@ pub struct Overridden {
 /// A compiled fight, with what is needed to warn about it.
 pub struct Loaded {
     pub fight: Arc<PreparedFight>,
-    /// The saved moment, if the source was a save.
-    pub saved_moment: Option<Snapshot>,
+    /// The saved snapshot, if the source was a save.
+    pub saved: Option<Snapshot>,
     pub overridden: Overridden,
     /// The name of each file that was read, with its possibly unused data.
-    pub tables: Vec<(String, UnusedData)>,
+    pub unused: Vec<(String, UnusedData)>,
     pub settings: Vec<Setting>,
     pub has_area_flag: bool,
 }
@@ -79,34 +79,29 @@ impl Loader<'_> {
     }
 
     pub fn load(&self, source: &Source, path: &Path, refereed: bool) -> Result<Loaded> {
-        let opened = |fight, saved_moment| Loaded {
-            fight,
-            saved_moment,
-            overridden: Overridden::default(),
-            tables: Vec::new(),
-            settings: self.settings.to_vec(),
-            has_area_flag: self.area.is_some(),
-        };
-        match source {
+        let (mut overridden, mut unused) = (Overridden::default(), Vec::new());
+        let (fight, saved) = match source {
             Source::Scenario(draft) => {
-                let (mut scenario, overridden) = self.resolve_creatures(draft, path)?;
+                let (mut scenario, replaced) = self.resolve_creatures(draft, path)?;
+                overridden = replaced;
                 if refereed {
                     let warnings = draft.unused.drop_text_attacks(&mut scenario);
                     (self.catalog.warn)(path, &warnings, usize::MAX);
                 }
-                let fight = self.compile(scenario, &draft.origin, refereed)?;
-                let tables = self.catalog.unused_data(draft, path);
-                Ok(Loaded { overridden, tables, ..opened(fight.into(), None) })
+                unused = self.catalog.unused_data(draft, path);
+                (self.compile(scenario, &draft.origin, refereed)?.into(), None)
             }
             Source::Save(save, _) => {
-                let mut moment = self.apply_to_save(&save.moment)?;
+                let mut saved = self.apply_to_save(&save.moment)?;
                 if refereed {
-                    Arc::make_mut(&mut moment.fight).compiled.refereed = true;
-                    moment.state.update_outcome(&moment.fight.compiled);
+                    Arc::make_mut(&mut saved.fight).compiled.refereed = true;
+                    saved.state.update_outcome(&saved.fight.compiled);
                 }
-                Ok(opened(moment.fight.clone(), Some(moment)))
+                (saved.fight.clone(), Some(saved))
             }
-        }
+        };
+        let (settings, has_area_flag) = (self.settings.to_vec(), self.area.is_some());
+        Ok(Loaded { fight, saved, overridden, unused, settings, has_area_flag })
     }
 
     /// The scenario that `load` would compile.
@@ -123,19 +118,19 @@ impl Loader<'_> {
     ) -> Result<PreparedFight> {
         let compile =
             if refereed { PreparedFight::compile_refereed } else { PreparedFight::compile };
-        compile(self.apply_changes(scenario.clone())?).map_err(|problem| {
+        compile(self.apply_changes(scenario.clone())?).map_err(|error| {
             let fails_without_settings =
-                self.settings.is_empty() || compile(scenario).is_err_and(|other| other == problem);
-            let is_about_level = problem.field.0.last() == Some(&PathSegment::Name("level".into()));
+                self.settings.is_empty() || compile(scenario).is_err_and(|other| other == error);
+            let is_about_level = error.field.0.last() == Some(&PathSegment::Name("level".into()));
             if !fails_without_settings {
-                anyhow!("--set: {problem}")
+                anyhow!("--set: {error}")
             } else if self.party.is_some() && is_about_level {
-                anyhow!("--party: {problem}")
+                anyhow!("--party: {error}")
             } else if self.party.is_some() || !self.vs.is_empty() {
                 // These flags move the combatants, so the file's line numbers no longer apply.
-                Origin::named(&origin.name).error_for(&problem)
+                Origin::named(&origin.name).error_for(&error)
             } else {
-                origin.error_for(&problem)
+                origin.error_for(&error)
             }
         })
     }
@@ -170,10 +165,8 @@ impl Loader<'_> {
             || later_enemies().next().is_some()
             || scenario.all_combatants().any(|def| def.from.is_some());
         if needs_bestiaries {
-            let bases = scenario
-                .all_combatants()
-                .chain(&draft.creatures)
-                .flat_map(|def| def.from.as_deref());
+            let defs = scenario.all_combatants().chain(&draft.creatures);
+            let bases = defs.flat_map(|def| def.from.as_deref());
             let wanted = Vec::from_iter(bases.chain(later_enemies()).chain(vs)).join(", ");
             let bestiary = self.catalog.creatures(&draft.scenario.bestiary, path, Some(&wanted))?;
             let bestiary = draft.merge_creatures_into(bestiary);
@@ -184,7 +177,7 @@ impl Loader<'_> {
             overridden = copy_creatures(&bestiary, &mut scenario, draft)?;
         }
         scenario.assign_default_teams();
-        scenario.expand_actions().map_err(|problem| draft.origin.error_for(&problem))?;
+        scenario.expand_actions().map_err(|error| draft.origin.error_for(&error))?;
         Ok((scenario, overridden))
     }
 
@@ -224,9 +217,9 @@ impl Loader<'_> {
             self.set_next_fights(vs, saved, &mut revision.scenario)?;
         }
         let is_between_fights = vs.is_some() || saved.view().has_next_fight();
-        let among = if is_between_fights { FightScope::LaterFights } else { FightScope::AllFights };
+        let scope = if is_between_fights { FightScope::LaterFights } else { FightScope::AllFights };
         for setting in &self.all_settings(&revision.scenario) {
-            revision.set(setting, among).map_err(|error| setting_error(setting, error))?;
+            revision.set(setting, scope).map_err(|error| setting_error(setting, error))?;
         }
         let flag = if vs.is_some() && self.settings.is_empty() { "--vs" } else { "--set" };
         let (fight, renewals) = revision.compile().context(flag)?;
@@ -245,11 +238,8 @@ impl Loader<'_> {
         let named = if self.catalog.paths.is_empty() { &scenario.bestiary[..] } else { &[] };
         let bestiary = self.catalog.creatures(named, Path::new(""), Some(vs))?;
         scenario.fights.truncate(1);
-        scenario.insert_next_fights(
-            series::parse_fights(vs).map_err(vs_error)?,
-            &saved.fight,
-            &saved.state,
-        );
+        let fights = series::parse_fights(vs).map_err(vs_error)?;
+        scenario.insert_next_fights(fights, &saved.fight, &saved.state);
         opponents::expand_all_vs(&bestiary.combatants, scenario).map_err(vs_error)?;
         creatures::resolve_creatures(&bestiary, scenario).context("--vs")?;
         scenario.expand_actions().context("--vs")
@@ -264,24 +254,25 @@ fn copy_creatures(
 ) -> Result<Overridden> {
     let before = scenario.clone();
     let actions = creatures::resolve_creatures(bestiary, scenario)
-        .map_err(|problem| with_srd_hint(&problem.kind, draft.origin.error_for(&problem)))?;
+        .map_err(|error| with_srd_hint(&error.kind, draft.origin.error_for(&error)))?;
     let copied = scenario.all_combatants().filter(|def| def.source.is_some());
     let needed = bestiary.definitions_used_by(to_json(&Vec::from_iter(copied)));
     let mut names = before.conflicting_names(&needed);
     // The d20 library's definitions are meant to be overridden, so that needs no warning.
+    let has_d20 = draft.origin.has_library(D20);
     names.retain(|name| {
-        !(d20().has_same_definition(&needed, name) && (draft.has_d20() || name.ends_with("_area")))
+        !(d20().has_same_definition(&needed, name) && (has_d20 || name.ends_with("_area")))
     });
     Ok(Overridden { actions, names })
 }
 
-/// The error for a fault in a flag that names creatures.
-pub fn flag_error(flag: &str, fault: ErrorKind) -> anyhow::Error {
-    with_srd_hint(&fault, anyhow!("{flag}: {fault}"))
+/// The error for a mistake in a flag that names creatures.
+pub fn flag_error(flag: &str, kind: ErrorKind) -> anyhow::Error {
+    with_srd_hint(&kind, anyhow!("{flag}: {kind}"))
 }
 
-fn vs_error(fault: ErrorKind) -> anyhow::Error {
-    flag_error("--vs", fault)
+fn vs_error(kind: ErrorKind) -> anyhow::Error {
+    flag_error("--vs", kind)
 }
 
 fn setting_error(setting: &Setting, error: impl ToString) -> anyhow::Error {
@@ -292,7 +283,7 @@ impl Loaded {
     pub fn matchup(&self) -> Matchup<'_> {
         Matchup {
             compiled: &self.fight.compiled,
-            resume_from: self.saved_moment.as_ref().map(|saved| &saved.state),
+            resume_from: self.saved.as_ref().map(|saved| &saved.state),
             later_fights: &self.fight.upcoming,
         }
     }
@@ -300,8 +291,7 @@ impl Loaded {
     /// Lets a save of a refereed battle run by itself. That needs everyone's health, so the error
     /// is the name of a combatant whose health is unknown.
     pub fn remove_referee(&mut self) -> Result<(), String> {
-        let Some(saved) = self.saved_moment.as_mut().filter(|_| self.fight.compiled.refereed)
-        else {
+        let Some(saved) = self.saved.as_mut().filter(|_| self.fight.compiled.refereed) else {
             return Ok(());
         };
         let Some(compiled) = self.fight.without_referee(&saved.state) else {
@@ -318,7 +308,7 @@ impl Loaded {
 
     /// Removes hidden declarations from a save's state. Returns false if that is impossible.
     pub fn hide_secrets(&mut self) -> bool {
-        let Some(saved) = &mut self.saved_moment else { return true };
+        let Some(saved) = &mut self.saved else { return true };
         saved.view().without_secrets().map(|state| saved.state = state).is_some()
     }
 }

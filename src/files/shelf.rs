@@ -87,8 +87,8 @@ pub fn remove(name: &str) -> Result<()> {
 
 /// Adds a hint to the error for an unknown creature. If the shelf is empty, the user most likely
 /// wants a monster of the SRD.
-pub fn with_srd_hint(fault: &ErrorKind, error: anyhow::Error) -> anyhow::Error {
-    match fault {
+pub fn with_srd_hint(kind: &ErrorKind, error: anyhow::Error) -> anyhow::Error {
+    match kind {
         ErrorKind::Unknown { what: "creature", .. } if all().is_empty() => anyhow!(
             "{error}\nThe shelf is empty. This puts the SRD's monsters on it:\n{FETCH_SRD_COMMAND}"
         ),

@@ -199,10 +199,8 @@ fn columns(table: &Table, by: &[String]) -> Result<Vec<usize>> {
                 "it has no column of numbers; put a comma between a name and its score, as in Ann,15"
             );
         } else if columns.len() != 1 {
-            bail!(
-                "say which column to sort by, with --by; {}",
-                Suggestion::OneOf(header.iter().take(32).map(|cell| shortened(cell)).collect())
-            );
+            let names = header.iter().take(32).map(|cell| shortened(cell)).collect();
+            bail!("say which column to sort by, with --by; {}", Suggestion::OneOf(names));
         }
     }
     Ok(columns)

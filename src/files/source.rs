@@ -47,7 +47,7 @@ impl Source {
     }
 
     pub fn empty() -> Self {
-        Self::Scenario(Draft::empty().into())
+        Self::Scenario(Box::default())
     }
 
     /// Opens a built-in scenario, even if a file has that name.

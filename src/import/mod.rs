@@ -14,9 +14,11 @@ mod tests;
 pub mod unsupported;
 
 use anyhow::Result;
+pub use convert::to_combatant;
 use formats::{battler, json, prose};
 use record::Records;
-pub use record::{Creature, missing_data_warnings};
+pub use record::missing_data_warnings;
+pub use stat_block::StatBlock;
 
 use crate::parse::document::Format;
 

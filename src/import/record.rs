@@ -2,11 +2,8 @@
 
 use anyhow::Result;
 
-use super::convert;
 use super::stat_block::StatBlock;
-use crate::scenario::Scenario;
 use crate::scenario::error::shortened;
-use crate::scenario::model::CombatantDef;
 
 pub const MAX_RECORDS: usize = 50_000;
 pub const TOO_MANY: &str = "it holds more than the limit of 50,000 records in a bestiary";
@@ -15,16 +12,10 @@ pub const TOO_LARGE: &str = "it is larger than the limit of 256 KiB a record";
 /// A bestiary with more creatures than this is expected to have every kind of defense.
 const FULL_BOOK: usize = 200;
 
-/// An imported creature that is not yet converted. Each kind of source data is one variant.
-#[derive(Clone)]
-pub enum Creature {
-    StatBlock(StatBlock),
-}
-
 pub struct Record {
     /// Where it is in its file, such as "record 3 (Imp)".
     pub location: String,
-    pub creature: Result<Creature>,
+    pub block: Result<StatBlock>,
 }
 
 pub struct Records {
@@ -34,25 +25,12 @@ pub struct Records {
     pub unused_columns: Vec<String>,
 }
 
-impl Creature {
-    pub fn name(&self) -> &str {
-        let Self::StatBlock(block) = self;
-        &block.name
-    }
-
-    /// `library` is the d20 library, whose spells and traits the combatant refers to by name.
-    pub fn to_combatant(&self, library: &'static Scenario) -> CombatantDef {
-        let Self::StatBlock(block) = self;
-        convert::to_combatant(block, library)
-    }
-}
-
 impl Record {
     pub fn new(mut location: String, name: &str, block: Result<StatBlock>) -> Self {
         if !name.is_empty() {
             location += &format!(" ({})", shortened(name));
         }
-        Self { location, creature: block.map(Creature::StatBlock) }
+        Self { location, block }
     }
 }
 
@@ -63,8 +41,7 @@ impl Records {
 }
 
 /// Warns about data that no creature of a file has, which suggests that its export lost it.
-pub fn missing_data_warnings<'a>(creatures: impl Iterator<Item = &'a Creature>) -> Vec<String> {
-    let blocks: Vec<_> = creatures.map(|Creature::StatBlock(block)| block).collect();
+pub fn missing_data_warnings(blocks: &[&StatBlock]) -> Vec<String> {
     let mut warnings = Vec::new();
     if blocks.len() > 1 && blocks.iter().all(|block| block.kind.is_empty()) {
         warnings.push("it gives no creature a type or a size, so each counts as Medium, and Turn Undead and Hold Person affect none; another export of the book may have them".into());

@@ -48,9 +48,8 @@ pub struct StatBlock {
     /// `None` if it is the Dexterity modifier.
     pub initiative: Option<i32>,
     pub is_player: bool,
-    /// The lines of resistances, immunities and vulnerabilities, unparsed.
-    pub defenses: [String; 3],
-    pub condition_immunities: String,
+    /// The lines of resistances, immunities, vulnerabilities and condition immunities, unparsed.
+    pub defenses: [String; 4],
     /// Labelled lines that are only shown to the referee, such as the speed.
     pub remarks: Vec<(&'static str, String)>,
     pub features: Vec<Feature>,
@@ -106,15 +105,10 @@ impl StatBlock {
         abilities::modifier(self.scores[ability])
     }
 
-    /// The lines of `defenses`, then the condition immunities.
-    pub fn defense_lines(&self) -> impl Iterator<Item = &String> {
-        self.defenses.iter().chain([&self.condition_immunities])
-    }
-
     /// The paragraphs for a referee to read: everything that a combatant's numbers do not say.
     pub fn text(&self) -> Vec<String> {
         let labels = ["Resistances", "Immunities", "Vulnerabilities", "Condition immunities"];
-        let defenses = labels.into_iter().zip(self.defense_lines());
+        let defenses = labels.into_iter().zip(&self.defenses);
         let lines = self.remarks.iter().map(|(label, line)| (*label, line)).chain(defenses);
         let mut text: Vec<_> = lines
             .filter(|(_, line)| line.contains(char::is_alphanumeric))

@@ -3,6 +3,7 @@
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
+use super::stat_block::Section::{Actions, LegendaryActions, Reactions, Traits};
 use super::stat_block::{Feature, Section, StatBlock};
 use super::{convert, parser};
 use crate::files::bestiary::Bestiary;
@@ -16,16 +17,14 @@ const BURN: &str = "must succeed on a DC 12 Dexterity saving throw or take 7 (2d
 fn compiled(def: CombatantDef) -> Result<PreparedFight, String> {
     let mut scenario = d20().definitions_used_by(to_json(&def));
     scenario.combatants.push(def);
-    PreparedFight::compile(scenario).map_err(|problem| problem.to_string())
+    PreparedFight::compile(scenario).map_err(|error| error.to_string())
 }
 
 fn def_with(features: &[(Section, &str, &str)]) -> CombatantDef {
     let features =
         features.iter().map(|&(section, name, text)| Feature::new(section, name, text)).collect();
-    convert::to_combatant(
-        &StatBlock { name: "Newt".into(), health: 9, features, ..StatBlock::default() },
-        d20(),
-    )
+    let block = StatBlock { name: "Newt".into(), health: 9, features, ..StatBlock::default() };
+    convert::to_combatant(&block, d20())
 }
 
 /// A creature with these features, as JSON. It must also compile.
@@ -37,7 +36,7 @@ fn newt(features: &[(Section, &str, &str)]) -> Value {
 
 /// The only action of a creature with this text, and whether the creature has a note.
 fn action(text: &str) -> (Value, bool) {
-    let newt = newt(&[(Section::Actions, "Nip", text)]);
+    let newt = newt(&[(Actions, "Nip", text)]);
     (newt["actions"][0].clone(), !newt["notes"].is_null())
 }
 
@@ -60,13 +59,13 @@ fn damage(action: &Value) -> String {
 
 #[test]
 fn every_phrase_is_well_formed() {
-    let faults = [
+    let errors = [
         &parser::clauses::PHRASES.errors,
         &parser::title::REMARKS.errors,
         &parser::spellcasting::LIST_PHRASES.errors,
         &convert::attributes::DEFENSE_PHRASES.errors,
     ];
-    assert!(faults.iter().all(|errors| errors.is_empty()), "{faults:#?}");
+    assert!(errors.iter().all(|list| list.is_empty()), "{errors:#?}");
 }
 
 #[test]
@@ -75,30 +74,28 @@ fn every_spell_of_the_library_can_be_named_and_cast() {
     let spells =
         d20().actions.iter().filter(|(_, all)| all[0].from.as_ref().is_some_and(is_a_spell));
     for name in spells.map(|(name, _)| name) {
-        for supply in ["1/day", "9th level (1 slot)"] {
+        for cost in ["1/day", "9th level (1 slot)"] {
             let text =
-                format!("The newt is a 9th-level spellcaster (spell save DC 15). {supply}: {name}");
-            let newt = newt(&[(Section::Traits, "Spellcasting", &text)]);
+                format!("The newt is a 9th-level spellcaster (spell save DC 15). {cost}: {name}");
+            let newt = newt(&[(Traits, "Spellcasting", &text)]);
             assert_eq!([&newt["actions"][0]["from"], &newt["notes"]], [&json!(name), &Value::Null]);
         }
     }
 }
 
 #[test]
-fn our_own_creatures_are_whole_and_span_the_challenges() {
+fn built_in_creatures_have_no_notes_and_span_the_challenge_ratings() {
     let all = Bestiary::built_in().unwrap().convert_all().creatures.combatants;
     let rated: Vec<_> = all.iter().filter(|def| def.challenge.is_some()).collect();
-    assert_eq!(
-        (all.len(), rated.len(), rated[0].challenge_rating(), rated[19].challenge_rating()),
-        (29, 20, 1.0, 20.0)
-    );
+    assert_eq!((all.len(), rated.len()), (29, 20));
+    assert_eq!((rated[0].challenge_rating(), rated[19].challenge_rating()), (1.0, 20.0));
     for def in all {
         assert_eq!((def.notes(), compiled(def.clone()).err()), (vec![], None), "{}", def.name);
     }
 }
 
 #[test]
-fn attacks_give_every_damage_part_and_say_if_there_is_more() {
+fn an_attack_keeps_each_damage_part_and_notes_unparsed_text() {
     for (text, expected, is_noted) in [
         ("7 (1d8 + 3) piercing damage.", "1d8+3 piercing", false),
         ("1 piercing damage plus 5 (2d4) poison damage.", "1 piercing, 2d4 poison", false),
@@ -132,24 +129,21 @@ fn attacks_give_every_damage_part_and_say_if_there_is_more() {
 }
 
 #[test]
-fn every_dash_is_a_minus_where_one_belongs() {
+fn every_kind_of_dash_is_read_as_a_minus() {
     for dash in ["-", "--", "‐", "‑", "‒", "–", "—", "―", "−", "﹣", "－", "\u{ad}", "+ -"]
     {
         for dice in [format!("1d6 {dash} 1"), format!("1d6{dash}1")] {
-            let (result, _) = action(&format!(
-                "Melee Attack: {dash}2 to hit. Hit—2 ({dice}) pier\u{ad}cing damage."
-            ));
-            assert_eq!(
-                (&result["to_hit"], damage(&result).as_str()),
-                (&json!(-2), "1d6-1 piercing"),
-                "{dice}"
-            );
+            let text =
+                format!("Melee Attack: {dash}2 to hit. Hit—2 ({dice}) pier\u{ad}cing damage.");
+            let (result, _) = action(&text);
+            assert_eq!(result["to_hit"], -2, "{dice}");
+            assert_eq!(damage(&result), "1d6-1 piercing", "{dice}");
         }
     }
 }
 
 #[test]
-fn a_hit_may_bring_a_save_and_a_condition_with_its_end() {
+fn a_hit_may_force_a_save_against_a_condition_with_a_duration() {
     let repeated = json!({"stat": "con_save", "dc": 11});
     for (text, effect) in [
         (
@@ -205,16 +199,12 @@ fn an_area_is_sized_by_itself_and_not_by_its_range() {
 }
 
 #[test]
-fn whom_an_action_is_only_for_is_read_or_noted() {
+fn a_target_restriction_is_parsed_or_noted() {
     let needs = |whom: &str| action(&format!("{whom} {BURN}"));
-    assert_eq!(
-        needs("One creature grappled by the newt").0["needs"],
-        "target.has(\"Grappled\", self)"
-    );
-    assert_eq!(
-        needs("Each non-undead creature within 5 feet").0["needs"],
-        "not target.has(\"Undead\")"
-    );
+    let (grappled, _) = needs("One creature grappled by the newt");
+    assert_eq!(grappled["needs"], "target.has(\"Grappled\", self)");
+    let (living, _) = needs("Each non-undead creature within 5 feet");
+    assert_eq!(living["needs"], "not target.has(\"Undead\")");
     assert_eq!(needs("One creature that the newt has cursed"), (Value::Null, true));
     assert!(needs("The newt targets one redheaded creature. The target").1);
 }
@@ -263,25 +253,19 @@ fn a_multiattack_is_the_best_routine_that_fits() {
         ("It makes three attacks: one with its bite and two with its tusks.", "1 Bite", true),
         ("It makes two Claw attacks. If both attacks hit, it makes a Bite attack.", "2 Claw", true),
     ] {
-        let mut features: Vec<_> = weapons
-            .iter()
-            .zip(&texts)
-            .map(|(weapon, text)| (Section::Actions, weapon.0, text.as_str()))
-            .collect();
+        let attacks = weapons.iter().zip(&texts);
+        let mut features: Vec<_> =
+            attacks.map(|(weapon, text)| (Actions, weapon.0, text.as_str())).collect();
         let roar = format!("One creature {BURN}");
-        features
-            .extend([(Section::Actions, "Multiattack", text), (Section::Actions, "Roar", &roar)]);
+        features.extend([(Actions, "Multiattack", text), (Actions, "Roar", &roar)]);
         let newt = newt(&features);
         let strikes = named(&newt, "Multiattack")["strikes"].as_array().unwrap().iter();
         let strikes = strikes.map(|strike| {
             format!("{} {}", strike.get("attacks").unwrap_or(&json!(1)), strike["name"])
                 .replace('"', "")
         });
-        assert_eq!(
-            (Vec::from_iter(strikes).join(", ").as_str(), !newt["notes"].is_null()),
-            (expected, is_noted),
-            "{text}"
-        );
+        assert_eq!(Vec::from_iter(strikes).join(", "), expected, "{text}");
+        assert_eq!(!newt["notes"].is_null(), is_noted, "{text}");
     }
 }
 
@@ -295,12 +279,9 @@ fn a_limit_in_a_name_holds_even_if_it_is_not_understood() {
         ("Spit (Recharge Special)", "uses", 1, true),
         ("Spit (3rd-Level; V, S)", "uses", 1, true),
     ] {
-        let newt = newt(&[(Section::Actions, name, &text)]);
-        assert_eq!(
-            (&newt["actions"][0][key], !newt["notes"].is_null()),
-            (&json!(number), is_noted),
-            "{name}"
-        );
+        let newt = newt(&[(Actions, name, &text)]);
+        assert_eq!(newt["actions"][0][key], number, "{name}");
+        assert_eq!(!newt["notes"].is_null(), is_noted, "{name}");
     }
 }
 
@@ -310,74 +291,56 @@ fn a_list_of_spells_is_read_with_or_without_its_commas() {
         "At will: light, fire bolt\n2/day each: fireball (level 5), sky hook",
         "At will: light fire bolt2/day ea: fireball (level 5) sky hook",
     ] {
-        let newt = newt(&[(Section::Actions, "Spellcasting", &format!("Wis (DC 14): {list}"))]);
+        let newt = newt(&[(Actions, "Spellcasting", &format!("Wis (DC 14): {list}"))]);
         let fireball = named(&newt, "Fireball");
-        assert_eq!(
-            [
-                &fireball["uses"],
-                &fireball["paid"],
-                &newt["stats"]["spell_dc"],
-                &newt["stats"]["spell_attack"]
-            ],
-            [2, 3, 14, 6]
-        );
-        assert_eq!(
-            (named(&newt, "Fire Bolt").is_null(), &newt["notes"]),
-            (false, &json!(["Spells (sky hook)"]))
-        );
+        assert_eq!([&fireball["uses"], &fireball["paid"]], [2, 3]);
+        assert_eq!([&newt["stats"]["spell_dc"], &newt["stats"]["spell_attack"]], [14, 6]);
+        assert!(!named(&newt, "Fire Bolt").is_null());
+        assert_eq!(newt["notes"], json!(["Spells (sky hook)"]));
     }
 }
 
 #[test]
-fn notes_hold_only_what_matters_and_the_gravest_first() {
+fn notes_skip_flavor_and_are_sorted_by_importance() {
     let newt = newt(&[
         (
-            Section::Traits,
+            Traits,
             "Keen Smell",
             "The newt has advantage on Wisdom (Perception) checks that rely on smell.",
         ),
-        (Section::Traits, "Damp", "The newt likes ponds."),
-        (Section::Traits, "Slippery", "Attacks against the newt have disadvantage in the rain."),
-        (Section::Actions, "Lure", "One creature is charmed, and obeys the newt until dawn."),
-        (Section::Actions, "Doom", "The world ends."),
-        (Section::LegendaryActions, "Dart", "The newt moves up to half its speed."),
+        (Traits, "Damp", "The newt likes ponds."),
+        (Traits, "Slippery", "Attacks against the newt have disadvantage in the rain."),
+        (Actions, "Lure", "One creature is charmed, and obeys the newt until dawn."),
+        (Actions, "Doom", "The world ends."),
+        (LegendaryActions, "Dart", "The newt moves up to half its speed."),
     ]);
-    let heads = newt["notes"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|note| note.as_str().unwrap().split(':').next().unwrap());
-    assert_eq!(Vec::from_iter(heads), ["Lure", "Doom", "Slippery"]);
+    let notes = newt["notes"].as_array().unwrap().iter();
+    let names = notes.map(|note| note.as_str().unwrap().split(':').next().unwrap());
+    assert_eq!(Vec::from_iter(names), ["Lure", "Doom", "Slippery"]);
 }
 
 #[test]
 fn a_qualified_defense_is_read_or_noted_and_never_widened() {
     let result = |line: &str| {
-        let defenses = [line.into(), String::new(), String::new()];
+        let defenses = [line.into(), String::new(), String::new(), String::new()];
         let def =
             to_json(&convert::to_combatant(&StatBlock { defenses, ..StatBlock::default() }, d20()));
         (def["resist"].clone(), def["traits"][0]["while"].clone(), !def["notes"].is_null())
     };
     let silvered = json!("is_mundane and not event.is(\"silvered\")");
-    assert_eq!(
-        result("cold, damage from nonmagical, non-silvered weapons"),
-        (json!(["cold"]), silvered.clone(), false)
-    );
-    assert_eq!(
-        result("nonmagic B/P/S attacks not made w/silvered weapons"),
-        (Value::Null, silvered, false)
-    );
-    assert_eq!(
-        result("fire; bludgeoning and piercing from the left"),
-        (json!(["fire"]), Value::Null, true)
-    );
+    let listed = result("cold, damage from nonmagical, non-silvered weapons");
+    assert_eq!(listed, (json!(["cold"]), silvered.clone(), false));
+    let abbreviated = result("nonmagic B/P/S attacks not made w/silvered weapons");
+    assert_eq!(abbreviated, (Value::Null, silvered, false));
+    let restricted = result("fire; bludgeoning and piercing from the left");
+    assert_eq!(restricted, (json!(["fire"]), Value::Null, true));
     assert_eq!(result("false"), (Value::Null, Value::Null, false));
 }
 
 #[test]
-fn options_are_told_apart_where_line_breaks_were_lost() {
+fn options_are_split_where_line_breaks_were_lost() {
     let text = "Uses one of the following:Ray. Each creature in a 90' line: 9 (2d8) radiant (DC 19 Dex half).Gust. Summons wind in a 40' cube. Each creature in cube: 7 (2d6) cold (DC 19 Con half).";
-    let newt = newt(&[(Section::Actions, "Breath (Recharge 5-6)", text)]);
+    let newt = newt(&[(Actions, "Breath (Recharge 5-6)", text)]);
     assert_eq!(damage(named(&newt, "Ray")), "2d8 radiant");
     assert_eq!(damage(named(&newt, "Gust")), "2d6 cold");
     assert_eq!(named(&newt, "Gust")["targets"], "huge_area");
@@ -385,33 +348,29 @@ fn options_are_told_apart_where_line_breaks_were_lost() {
 }
 
 #[test]
-fn a_lesser_attack_is_made_at_the_moment_when_it_is_the_best() {
+fn a_weaker_attack_is_used_in_the_situation_where_it_is_best() {
     let gore = format!(
         "{HIT} 7 piercing damage. If the newt moved 10+ feet straight toward the target immediately before the hit, the target takes an extra 14 (4d6) piercing damage."
     );
-    let newt = newt(&[
-        (Section::Actions, "Axe", &format!("{HIT} 9 slashing damage.")),
-        (Section::Actions, "Gore", &gore),
-    ]);
+    let newt =
+        newt(&[(Actions, "Axe", &format!("{HIT} 9 slashing damage.")), (Actions, "Gore", &gore)]);
     let [first, second] = [&newt["actions"][0], &newt["actions"][1]];
-    assert_eq!(
-        [&first["name"], &first["needs"], &second["name"]],
-        ["Gore (Charging)", "has(\"Charging\")", "Axe"]
-    );
+    assert_eq!([&first["name"], &second["name"]], ["Gore (Charging)", "Axe"]);
+    assert_eq!(first["needs"], "has(\"Charging\")");
 }
 
 #[test]
-fn what_is_left_out_for_want_of_its_end_is_in_the_note() {
+fn a_condition_dropped_for_an_unparsed_duration_is_noted() {
     let text = format!(
         "{HIT} 3 fire damage, and the target is blinded. It sees again when it has taken no damage."
     );
-    let newt = newt(&[(Section::Actions, "Nip", &text)]);
+    let newt = newt(&[(Actions, "Nip", &text)]);
     assert!(newt["actions"][0]["on_hit"].is_null());
     assert!(newt["notes"][0].as_str().unwrap().contains("is blinded"));
 }
 
 #[test]
-fn a_listed_save_below_its_modifier_is_not_believed() {
+fn a_listed_save_below_its_modifier_is_corrected() {
     let (saves, challenge) = (vec![("con".into(), 1)], Some("17".into()));
     let block = StatBlock { saves, challenge, scores: [Some(24); 6], ..StatBlock::default() };
     let def = to_json(&convert::to_combatant(&block, d20()));
@@ -431,8 +390,7 @@ proptest! {
     #![proptest_config(crate::testing::seeded_cases(300))]
 
     #[test]
-    fn whatever_the_prose_the_creature_compiles(texts in prop::collection::vec(prop::collection::vec(prop::sample::select(PHRASES), 0..7), 7)) {
-        use Section::*;
+    fn any_text_gives_a_creature_that_compiles(texts in prop::collection::vec(prop::collection::vec(prop::sample::select(PHRASES), 0..7), 7)) {
         let names = [(Actions, "Multiattack"), (Actions, "Bite (3/Day)"), (Actions, "bite"), (Actions, "Spellcasting"), (Traits, "Aura"), (Reactions, "Snap"), (LegendaryActions, "Bite")];
         let texts: Vec<_> = texts.iter().map(|text| text.join(" ")).collect();
         let features: Vec<_> = names.into_iter().zip(&texts).map(|((section, name), text)| (section, name, text.as_str())).collect();
@@ -441,33 +399,31 @@ proptest! {
 }
 
 #[test]
-fn a_burst_at_death_catches_a_crowd_and_an_aura_keeps_its_moment() {
+fn a_death_burst_has_an_area_and_an_aura_keeps_its_trigger() {
     let burst =
         format!("When the newt dies, it explodes, and each creature within 30 feet of it {BURN}");
     let aura = "At the end of each of the newt's turns, each creature within 5 feet of it takes 3 (1d6) fire damage.";
-    let newt = newt(&[(Section::Traits, "Burst", &burst), (Section::Traits, "Heat", aura)]);
+    let newt = newt(&[(Traits, "Burst", &burst), (Traits, "Heat", aura)]);
     assert_eq!(named(&newt, "Burst")["targets"], "huge_area");
     assert_eq!(named(&newt, "Heat")["trigger"], "turn_end");
 }
 
 #[test]
-fn tactics_leave_alone_what_has_a_proviso_that_was_not_understood() {
-    for proviso in [
+fn tactics_skip_an_action_with_an_unparsed_requirement() {
+    for requirement in [
         "The newt licks a willing or charmed creature.",
         "If the newt is wet, it spits until dawn.",
     ] {
-        let (action, is_noted) = action(&format!("{proviso} The target {BURN}"));
-        assert_eq!((&action["when"], is_noted), (&json!("false"), true), "{proviso}");
+        let (action, is_noted) = action(&format!("{requirement} The target {BURN}"));
+        assert_eq!((&action["when"], is_noted), (&json!("false"), true), "{requirement}");
     }
 }
 
 #[test]
-fn an_attack_against_each_creature_catches_a_crowd() {
-    let (nip, whirl) = (
-        format!("{HIT} 3 acid damage."),
-        "The newt makes a nip attack against each creature within 10 feet.",
-    );
-    let newt = newt(&[(Section::Actions, "Nip", &nip), (Section::Actions, "Whirl (1/Day)", whirl)]);
+fn an_attack_against_each_creature_has_an_area() {
+    let nip = format!("{HIT} 3 acid damage.");
+    let whirl = "The newt makes a nip attack against each creature within 10 feet.";
+    let newt = newt(&[(Actions, "Nip", &nip), (Actions, "Whirl (1/Day)", whirl)]);
     assert_eq!(named(&newt, "Whirl")["targets"], "small_area");
     assert_eq!(damage(named(&newt, "Whirl")), "3 acid");
 }
@@ -482,38 +438,28 @@ fn pasted(health: &str, header: &str, actions: &str) -> Value {
 }
 
 #[test]
-fn what_a_pdf_has_broken_is_mended() {
+fn words_and_numbers_split_by_a_pdf_are_rejoined() {
     let actions =
         format!("Nip. {HIT} 3 acid dam-\nage.\nBreath (Recharge 5–\n6). One creature {BURN}");
     let header =
         "Damage Vulnerabil-\nities fire\nDamage Immunity poi-\nson\nCondition Immunity prone";
     let newt = pasted("1 36 (16d10 + 48)", header, &actions);
-    assert_eq!(
-        (&newt["health"], &newt["armor"], &newt["notes"]),
-        (&json!(136), &json!(15), &Value::Null)
-    );
-    assert_eq!(
-        (&newt["vulnerable"], &newt["immune"]),
-        (&json!(["fire"]), &json!(["poison", "Prone"]))
-    );
-    assert_eq!(
-        (damage(named(&newt, "Nip")), &named(&newt, "Breath")["recharge"]),
-        ("3 acid".into(), &json!(5))
-    );
+    assert_eq!([&newt["health"], &newt["armor"]], [136, 15]);
+    assert!(newt["notes"].is_null());
+    assert_eq!(newt["vulnerable"], json!(["fire"]));
+    assert_eq!(newt["immune"], json!(["poison", "Prone"]));
+    assert_eq!(damage(named(&newt, "Nip")), "3 acid");
+    assert_eq!(named(&newt, "Breath")["recharge"], 5);
     assert_eq!(pasted("4d6 + 8", "", &actions)["health"], 22);
 }
 
 #[test]
-fn figures_that_contradict_their_dice_and_defenses_under_a_strange_label_are_noted() {
+fn wrong_averages_and_defenses_under_an_unknown_label_are_noted() {
     let nip = format!("Nip. {HIT} 3 acid damage.");
+    let misprint = format!("Nip. {HIT} 22 (2d8 + 4) acid damage.");
     for (health, header, actions, note) in [
         ("13 (16d10 + 48)", "", &nip, "13 is not the average of 16d10+48"),
-        (
-            "9",
-            "",
-            &format!("Nip. {HIT} 22 (2d8 + 4) acid damage."),
-            "22 is not the average of 2d8+4",
-        ),
+        ("9", "", &misprint, "22 is not the average of 2d8+4"),
         ("9", "Senses none\nWeaknesses fire", &nip, "Weaknesses fire"),
     ] {
         assert!(pasted(health, header, actions)["notes"].to_string().contains(note), "{note}");
@@ -521,12 +467,12 @@ fn figures_that_contradict_their_dice_and_defenses_under_a_strange_label_are_not
 }
 
 #[test]
-fn the_kinds_of_a_limited_action_share_its_limit() {
+fn the_variants_of_a_limited_action_share_its_limit() {
     let burn = format!("One creature {BURN}");
     let newt = newt(&[
-        (Section::Actions, "Croak (3/Day)", "Each time it has a different effect."),
-        (Section::Actions, "First Croak", &burn),
-        (Section::Actions, "Second Croak", &burn),
+        (Actions, "Croak (3/Day)", "Each time it has a different effect."),
+        (Actions, "First Croak", &burn),
+        (Actions, "Second Croak", &burn),
     ]);
     assert_eq!(newt["stats"]["croak_left"], 3);
     assert_eq!(named(&newt, "Second Croak")["spend"]["croak_left"], 1);

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, ensure};
 use serde::de::DeserializeOwned;
+use serde_path_to_error::{Path as SerdePath, Segment};
 use toml::de::{DeTable, DeValue};
 use toml_parser::lexer::TokenKind;
 
@@ -48,9 +49,7 @@ pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
         use TokenKind::*;
         tables += usize::from(matches!(token.kind(), LeftCurlyBracket | LeftSquareBracket | Dot));
         keys += usize::from(token.kind() == Equals);
-        if tokens > MAX_TOKENS || tables > MAX_TABLES || keys > MAX_KEYS {
-            bail!(TOO_LARGE);
-        }
+        ensure!(tokens <= MAX_TOKENS && tables <= MAX_TABLES && keys <= MAX_KEYS, TOO_LARGE);
     }
     let line = |error: &toml::de::Error| error.span().map(|span| line_at(text, span.start));
     let document = toml::Deserializer::parse(text)
@@ -65,9 +64,7 @@ pub fn check_json_size(json: &[u8]) -> Result<()> {
     };
     let has_many_keys =
         json.len() > MAX_KEYS && json.windows(2).filter(|pair| pair == b"\":").count() > MAX_KEYS;
-    if exceeds(b"{[", MAX_TABLES) || exceeds(b",", MAX_TOKENS) || has_many_keys {
-        bail!(TOO_LARGE);
-    }
+    ensure!(!exceeds(b"{[", MAX_TABLES) && !exceeds(b",", MAX_TOKENS) && !has_many_keys, TOO_LARGE);
     Ok(())
 }
 
@@ -112,9 +109,7 @@ fn syntax_error(text: &str, line: Option<usize>, message: &str) -> anyhow::Error
     let source = text.lines().nth(line.saturating_sub(1)).unwrap_or_default().trim();
     let line_has = |marks: &[&str]| marks.iter().any(|mark| source.contains(mark));
     let hint = match &message {
-        message if message.contains("recursion") => {
-            "; it is nested deeper than the limit of 64 levels"
-        }
+        _ if message.contains("recursion") => "; it is nested deeper than the limit of 64 levels",
         _ if line_has(&["“", "”", "‘", "’", "«", "„"]) => {
             "; use straight quotes (\"), not curly ones"
         }
@@ -135,16 +130,12 @@ fn syntax_error(text: &str, line: Option<usize>, message: &str) -> anyhow::Error
     anyhow!("line {line}: {message}{hint}. It reads: {}", shortened(source))
 }
 
-fn type_error(
-    line: Option<usize>,
-    path: &serde_path_to_error::Path,
-    message: &str,
-) -> anyhow::Error {
+fn type_error(line: Option<usize>, path: &SerdePath, message: &str) -> anyhow::Error {
     let mut field = FieldPath::default();
     for segment in path {
         field = match segment {
-            serde_path_to_error::Segment::Seq { index } => field.item(*index, None),
-            serde_path_to_error::Segment::Map { key } => field.key(key),
+            Segment::Seq { index } => field.item(*index, None),
+            Segment::Map { key } => field.key(key),
             _ => field,
         };
     }

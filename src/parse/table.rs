@@ -1,11 +1,12 @@
 //! Parses tables as spreadsheets export them, with any separator, title rows and empty rows.
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use crate::scenario::error::shortened;
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 const MAX_COLUMNS: usize = 1_000;
+const TOO_WIDE: &str = "there are more than the limit of 1,000 columns";
 /// A spreadsheet may export all of its columns, even the empty ones.
 const MAX_EXPORTED_COLUMNS: usize = 16_385;
 const MAX_LINES: usize = 2_000_000;
@@ -109,9 +110,7 @@ impl Table {
                     char::from(separator).escape_default(),
                 );
             }
-            if body.len() == options.max_rows {
-                bail!("line {}: {}", row.line, options.too_many_error);
-            }
+            ensure!(body.len() < options.max_rows, "line {}: {}", row.line, options.too_many_error);
             body.push(row);
         }
         Ok(Self { header, rows: body })
@@ -138,15 +137,11 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {
         if record.as_slice().trim().is_empty() || record[0].starts_with("# ") {
             continue;
         }
-        if record.iter().skip(MAX_COLUMNS).any(|cell| !cell.trim().is_empty()) {
-            return Err(too_wide(line));
-        }
+        let fits = record.iter().skip(MAX_COLUMNS).all(|cell| cell.trim().is_empty());
+        ensure!(fits, "line {line}: {TOO_WIDE}");
         let cells = || record.iter().take(MAX_COLUMNS);
-        return Ok(Some(Row {
-            line,
-            cells: cells().map(clean_cell).collect(),
-            raw: cells().collect(),
-        }));
+        let cleaned = cells().map(clean_cell).collect();
+        return Ok(Some(Row { line, cells: cleaned, raw: cells().collect() }));
     };
     std::iter::from_fn(move || next_row().transpose())
 }
@@ -154,9 +149,7 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {
 /// Checks the next row before the CSV reader sees it. That reader would allocate a row of any size,
 /// and would let an unclosed quote swallow the rest of the file.
 fn check_row(ahead: &[u8], separator: u8, line: usize) -> Result<()> {
-    if line > MAX_LINES {
-        bail!("there are more than the limit of 2,000,000 lines in a table");
-    }
+    ensure!(line <= MAX_LINES, "there are more than the limit of 2,000,000 lines in a table");
     let (mut quoted, mut may_open, mut columns) = (false, true, 1);
     for (index, &byte) in ahead.iter().enumerate() {
         match byte {
@@ -166,21 +159,11 @@ fn check_row(ahead: &[u8], separator: u8, line: usize) -> Result<()> {
             _ if byte == separator => (columns, may_open) = (columns + 1, true),
             _ => may_open = false,
         }
-        if columns > MAX_EXPORTED_COLUMNS {
-            return Err(too_wide(line));
-        }
-        if index >= MAX_ROW_BYTES {
-            bail!("line {line}: the row is longer than the limit of 1 MiB");
-        }
+        ensure!(columns <= MAX_EXPORTED_COLUMNS, "line {line}: {TOO_WIDE}");
+        ensure!(index < MAX_ROW_BYTES, "line {line}: the row is longer than the limit of 1 MiB");
     }
-    if quoted {
-        bail!("line {line}: a cell opens with a quote (\") that is never closed; close it");
-    }
+    ensure!(!quoted, "line {line}: a cell opens with a quote (\") that is never closed; close it");
     Ok(())
-}
-
-fn too_wide(line: usize) -> anyhow::Error {
-    anyhow!("line {line}: there are more than the limit of 1,000 columns")
 }
 
 /// Unwraps a cell, and collapses its white space into single spaces.

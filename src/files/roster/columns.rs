@@ -16,7 +16,7 @@ use crate::scenario::error::shortened;
 
 /// The keys whose cells are text. The cells of all other keys are numbers or formulas.
 #[rustfmt::skip]
-const TEXT_KEYS: [&str; 10] =
+pub const TEXT_KEYS: [&str; 10] =
     ["name", "from", "team", "type", "notes", "target", "at_zero", "resist", "immune", "vulnerable"];
 
 const CLASS: &[&str] = &["class", "класс"];
@@ -167,11 +167,8 @@ impl<'a> Columns<'a> {
                 Some("to_hit") if cells(self.table, index).any(has_dice) => Some("damage"),
                 key => key,
             };
-            Some(UnusedColumn {
-                header: self.table.header.column_name(index),
-                stat,
-                meant: meant.filter(|key| self.lacks(key)),
-            })
+            let meant = meant.filter(|key| self.lacks(key));
+            Some(UnusedColumn { header: self.table.header.column_name(index), stat, meant })
         });
         unused.collect()
     }
@@ -186,11 +183,8 @@ fn reject_duplicates(headers: &[String]) -> Result<()> {
     let keys: Vec<_> = headers.iter().map(meaning).collect();
     for (index, key) in keys.iter().enumerate().filter(|(_, key)| !key.is_empty()) {
         if let Some(earlier) = keys[..index].iter().position(|other| other == key) {
-            bail!(
-                "the columns \"{}\" and \"{}\" mean the same; keep one",
-                shortened(&headers[earlier]),
-                shortened(&headers[index])
-            );
+            let (first, second) = (shortened(&headers[earlier]), shortened(&headers[index]));
+            bail!("the columns \"{first}\" and \"{second}\" mean the same; keep one");
         }
     }
     Ok(())

@@ -13,12 +13,10 @@ use crate::parse::headers::key_for;
 use crate::parse::table::{Row, Table, TableOptions};
 use crate::scenario::MAX_COMBATANTS;
 use crate::scenario::error::shortened;
-use crate::scenario::model::CombatantDef;
+use crate::scenario::model::{CombatantDef, Strike};
 use cells::{BadCell, is_blank, to_formula};
-use columns::{Column, Columns};
+use columns::{Column, Columns, TEXT_KEYS};
 use unused::{BadCells, UnusedData};
-
-const ATTACK_KEYS: [&str; 5] = ["damage", "to_hit", "hit_chance", "crit_chance", "attacks"];
 
 pub struct Roster {
     /// Each row's line and combatant. A bestiary skips a bad row, and a fight rejects it.
@@ -94,14 +92,12 @@ fn parse_row(
                     keys["to_hit"] = stat.as_str().into();
                 }
             },
-            Column::Key(key @ ("name" | "from" | "team" | "type" | "notes")) => {
-                keys[key] = cell.into()
-            }
             Column::Key(key @ ("target" | "at_zero")) => keys[key] = cell.to_lowercase().into(),
             Column::Key(key @ ("resist" | "immune" | "vulnerable")) => {
                 let words = cell.split([',', ';', '/']).map(str::trim);
                 keys[key] = words.filter(|word| !word.is_empty()).collect();
             }
+            Column::Key(key) if TEXT_KEYS.contains(key) => keys[key] = cell.into(),
             Column::Key("initiative_bonus") => {
                 keys["initiative"] = format!("d20+{}", required()?).into()
             }
@@ -111,7 +107,7 @@ fn parse_row(
             Column::Key(key) => {
                 keys[key] = required()?.into();
                 if let Err(error) = amount()
-                    && ATTACK_KEYS.contains(key)
+                    && Strike::key(key).is_some()
                     && !cell.ends_with('%')
                 {
                     skipped.push((index, Some(*key), warning(error)));

@@ -14,7 +14,7 @@ use serde_json::value::RawValue;
 use crate::parse::document::{check_json_size, from_json, json_error};
 use crate::parse::text::{MAX_BYTES, decode};
 use crate::play::{Control, Game, History};
-use crate::record::{Record, Snapshot};
+use crate::record::{Patch, Record, Snapshot};
 
 const FORMAT: &str = "turnorder-save";
 const VERSION: u64 = 2;
@@ -63,13 +63,9 @@ struct Envelope<'a> {
     history: Option<&'a RawValue>,
 }
 
-/// The save's history cannot be read, so its moves can no longer be undone.
-#[derive(Debug)]
-pub struct LostMoves;
-
 impl Save {
-    pub fn new(moment: Snapshot, by_hand: bool) -> Self {
-        Self { moment, by_hand, history: SavedHistory::None }
+    pub fn new(snapshot: Snapshot, by_hand: bool) -> Self {
+        Self { moment: snapshot, by_hand, history: SavedHistory::None }
     }
 
     pub fn from_game(game: &Game) -> Self {
@@ -92,22 +88,21 @@ impl Save {
         }
     }
 
-    pub fn history(&self) -> Result<History, LostMoves> {
-        let is_within_limits = |history: &History| {
-            history.patches().all(|patch| check_json_size(patch.text().as_bytes()).is_ok())
-        };
+    /// `None` if the history cannot be read, so that its moves can no longer be undone.
+    pub fn history(&self) -> Option<History> {
         match &self.history {
             SavedHistory::None => Some(History::default()),
             SavedHistory::Parsed(session) => Some(session.moves.clone()),
-            SavedHistory::Unparsed(1, json) => from_json::<v1::CommandHistory>(json.get())
-                .ok()
-                .and_then(|commands| commands.into_history(&self.moment)),
-            SavedHistory::Unparsed(_, json) => serde_json::from_str::<Session>(json.get())
-                .ok()
-                .map(|session| session.moves)
-                .filter(is_within_limits),
+            SavedHistory::Unparsed(1, json) => {
+                from_json::<v1::CommandHistory>(json.get()).ok()?.into_history(&self.moment)
+            }
+            SavedHistory::Unparsed(_, json) => {
+                let Session { moves, .. } = serde_json::from_str(json.get()).ok()?;
+                let fits = |patch: &Patch| check_json_size(patch.text().as_bytes()).is_ok();
+                let is_within_limits = moves.patches().all(fits);
+                is_within_limits.then_some(moves)
+            }
         }
-        .ok_or(LostMoves)
     }
 
     /// Fails if the file would be too large to open again.

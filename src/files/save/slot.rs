@@ -14,8 +14,8 @@ pub struct Slot {
     force: bool,
     /// The file's content as this run last read or wrote it, to detect a write by another program.
     last_seen: Option<Vec<u8>>,
-    /// The existing file holds something that the next save will lose.
-    needs_backup: bool,
+    /// Makes the next write keep a backup, as the file holds something that it would lose.
+    pub needs_backup: bool,
 }
 
 impl Slot {
@@ -26,11 +26,6 @@ impl Slot {
     /// The slot of a file that was just loaded, with its content.
     pub fn opened(path: PathBuf, force: bool, bytes: Vec<u8>) -> Self {
         Self { path, force, last_seen: Some(bytes), needs_backup: false }
-    }
-
-    /// Makes the next write keep a backup of the file.
-    pub fn request_backup(&mut self) {
-        self.needs_backup = true;
     }
 
     /// Fails early if `write` would refuse to replace the file.

@@ -21,7 +21,7 @@ pub struct CommandHistory {
 }
 
 impl CommandHistory {
-    /// `None` if replaying the commands no longer leads to the saved moment.
+    /// `None` if replaying the commands no longer leads to the saved snapshot.
     pub fn into_history(self, saved: &Snapshot) -> Option<History> {
         let mut game = Game::from_moment(self.origin.restore().ok()?, Control::from(self.control));
         game.bestiary = Scenario { combatants: self.creatures, ..Scenario::default() }.into();

@@ -49,13 +49,8 @@ fn cleanse(names: impl IntoIterator<Item = String>) -> Effect {
 impl SavingThrow {
     fn to_save(&self, on_success: Option<Effect>) -> Save {
         let success = Some(if self.halves_damage { Success::Half } else { Success::None });
-        Save {
-            stat: self.stat.clone(),
-            dc: (&self.dc).into(),
-            success,
-            advantage: None,
-            on_success: list(on_success),
-        }
+        let (stat, dc) = (self.stat.clone(), (&self.dc).into());
+        Save { stat, dc, success, advantage: None, on_success: list(on_success) }
     }
 }
 
@@ -113,10 +108,8 @@ impl ActionBuilder<'_> {
         let mut effects: Vec<_> =
             debuffs.flat_map(|debuff| self.effects(debuff, &self.guards(debuff))).collect();
         if stage == Stage::First && self.debuffs(step, Stage::Second).next().is_some() {
-            effects.push(Effect {
-                breaks_on: OneOrMany::one(Break::SourceFalls),
-                ..named("Succumbing")
-            });
+            let breaks_on = OneOrMany::one(Break::SourceFalls);
+            effects.push(Effect { breaks_on, ..named("Succumbing") });
         }
         effects
     }
@@ -247,14 +240,14 @@ impl ActionBuilder<'_> {
             }
         };
         let per_target: f64 = self.parsed.steps.iter().enumerate().map(step_score).sum();
-        let caught = match self.parsed.targets {
+        let target_count = match self.parsed.targets {
             Targets::UpTo(max) => max.min(4),
             Targets::Each => (self.area() as i32 + 2).min(4),
             _ => 1,
         };
         let hit_chance =
             |attack: Attack| f64::from((21 + attack.bonus - ASSUMED_ARMOR).clamp(8, 19)) / 20.0;
-        per_target * f64::from(caught) * self.parsed.attack.map_or(1.0, hit_chance)
+        per_target * f64::from(target_count) * self.parsed.attack.map_or(1.0, hit_chance)
     }
 
     fn area(&self) -> Area {
@@ -265,11 +258,11 @@ impl ActionBuilder<'_> {
     /// have it or are immune.
     fn when(&self) -> Vec<String> {
         let parsed = self.parsed;
-        let main_debuff = self
-            .debuffs(0, Stage::First)
-            .max_by(|a, b| self.debuff_score(a).total_cmp(&self.debuff_score(b)));
+        let debuffs = self.debuffs(0, Stage::First);
+        let strongest =
+            debuffs.max_by(|a, b| self.debuff_score(a).total_cmp(&self.debuff_score(b)));
         let mut when = Vec::new();
-        if let Some(debuff) = main_debuff.filter(|_| parsed.damage_parts().next().is_none())
+        if let Some(debuff) = strongest.filter(|_| parsed.damage_parts().next().is_none())
             && let Some(name) = &debuff.effect.condition
         {
             when.push(format!("not target.has(\"{name}\") and target.takes(\"{name}\") > 0"));
@@ -317,6 +310,7 @@ impl ActionBuilder<'_> {
         let (damage, damage_type) = damage(&first.damage);
         let mut needs = parsed.needs.clone();
         needs.extend(parsed.immunity.map(|_| "not target.has(\"Inured\", self)".into()));
+        let drained_share = parsed.drains.as_ref().map(|kind| parsed.share_of(kind.as_deref()));
         let fatal = self.fatal_drain();
         let drain_tag = fatal.iter().map(|_| DRAIN_TAG.to_owned());
         let mut action = Action {
@@ -331,10 +325,7 @@ impl ActionBuilder<'_> {
             },
             needs: all_of(&needs),
             when: all_of(&self.when()),
-            drain: parsed
-                .drains
-                .as_ref()
-                .and_then(|kind| formula(parsed.share_of(kind.as_deref()))),
+            drain: drained_share.and_then(formula),
             ..Action::default()
         };
         match parsed.attack {

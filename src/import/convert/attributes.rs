@@ -6,9 +6,10 @@ use super::candidate::{Candidate, Limit, formula, list, stats};
 use crate::battle::compiled::{AtZero, TargetRule};
 use crate::dnd5e::abilities::{ABILITIES, DEXTERITY, ability_index, save_stat};
 use crate::effects::EffectType;
-use crate::import::grammar::importance::Importance;
 use crate::import::grammar::names::Names;
-use crate::import::grammar::words::{capitalize, max_importance, normalize, stems, words};
+use crate::import::grammar::words::{
+    Importance, capitalize, max_importance, normalize, stems, words,
+};
 use crate::import::grammar::{Phrasebook, Segment};
 use crate::import::parser::action::named;
 use crate::import::parser::clauses::Kind;
@@ -41,14 +42,14 @@ pub struct Attributes {
     library: &'static Scenario,
 }
 
-fn push_new<T: Clone + PartialEq>(several: &mut OneOrMany<T>, more: impl IntoIterator<Item = T>) {
-    let mut all = several.to_vec();
+fn push_new<T: Clone + PartialEq>(items: &mut OneOrMany<T>, more: impl IntoIterator<Item = T>) {
+    let mut all = items.to_vec();
     for item in more {
         if !all.contains(&item) {
             all.push(item);
         }
     }
-    *several = list(all);
+    *items = list(all);
 }
 
 /// The ability scores and saves as stats. Other games' saves are also noted, as no rule uses them.
@@ -109,7 +110,7 @@ impl Attributes {
         let traits = tags.map(|word| named(&capitalize(word))).collect();
         let mut attributes = Self { def, traits, notes, library };
         let degrees = [Degree::Resist, Degree::Immune, Degree::Vulnerable, Degree::Immune];
-        for (degree, line) in degrees.into_iter().zip(block.defense_lines()) {
+        for (degree, line) in degrees.into_iter().zip(&block.defenses) {
             for group in line.split(';').filter(|group| !group.trim().is_empty()) {
                 attributes.parse_defenses(degree, group, block);
             }
@@ -191,10 +192,9 @@ impl Attributes {
             word => format!("event.is(\"{word}\")"),
         };
         if !against.is_empty() {
-            let stat = if saves.is_empty() {
-                OneOrMany::one("saves".into())
-            } else {
-                list(saves.to_vec())
+            let stat = match saves {
+                [] => OneOrMany::one("saves".into()),
+                _ => list(saves.to_vec()),
             };
             let only_while = formula(Vec::from_iter(against.iter().map(to_formula)).join(" or "));
             self.add_trait(Effect { stat, only_while, ..Effect::new(roll_mode) });

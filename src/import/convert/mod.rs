@@ -18,11 +18,10 @@ use candidate::{Candidate, Limit, SpellInfo, Timing, add_condition, formula, lis
 use features::{MAX_FEATURES, ParsedFeature};
 use multiattack::{Multiattack, SPARE_ATTACKS};
 use notes::{Note, note};
-use spells::Caster;
+use spells::{Caster, WHEN_NEEDED};
 
-use super::grammar::importance::Importance;
 use super::grammar::names::{Spell, spell};
-use super::grammar::words::{normalize, words};
+use super::grammar::words::{Importance, normalize, words};
 use super::parser::ParsedTrigger;
 use super::parser::action::{ParsedAction, Targets, named};
 use super::parser::passives::Passive;
@@ -39,8 +38,6 @@ const DEFAULT_LEGENDARY_ACTIONS: i32 = 3;
 struct Converter {
     features: Vec<ParsedFeature>,
     caster: Caster,
-    /// How much damage it is worth to take one turn away from a hero.
-    turn_value: f64,
     /// For each feature, the candidates that do not depend on other features.
     standalone: Vec<Vec<Candidate>>,
 }
@@ -53,6 +50,7 @@ struct Converted {
     is_complete: bool,
 }
 
+/// `library` is the d20 library, whose spells and traits the combatant refers to by name.
 pub fn to_combatant(block: &StatBlock, library: &'static Scenario) -> CombatantDef {
     let converter = Converter::new(block, library);
     let mut attributes = Attributes::new(block, library);
@@ -73,10 +71,8 @@ pub fn to_combatant(block: &StatBlock, library: &'static Scenario) -> CombatantD
     dropped.extend(block.features.iter().skip(MAX_FEATURES).map(|feature| feature.name.clone()));
     dropped.truncate(20);
     if !dropped.is_empty() {
-        notes.push(Note::general(
-            Importance::Critical,
-            format!("Further actions: {}", dropped.join(", ")),
-        ));
+        let text = format!("Further actions: {}", dropped.join(", "));
+        notes.push(Note::general(Importance::Critical, text));
     }
     notes.extend(attributes.notes.into_iter().map(|text| Note::general(Importance::Rule, text)));
     notes.sort();
@@ -116,12 +112,11 @@ fn remove_redundant(candidates: &mut Vec<Candidate>) {
 impl Converter {
     fn new(block: &StatBlock, library: &'static Scenario) -> Self {
         let mut features = features::parse_all(block);
-        let turn_value = 3.0 + 2.0 * block.rating();
         let dc = features.iter().find_map(|feature| feature.parsed.plan.spell_dc);
         let fallback = Spellcasting { dc, ..Spellcasting::default() };
         let castings: Vec<_> =
             features.iter().flat_map(|feature| &feature.casting).chain([&fallback]).collect();
-        let caster = Caster::new(block, &castings, turn_value, library);
+        let caster = Caster::new(block, &castings, library);
         // A combatant has one spell DC, so any other becomes a note.
         let other_dc = |dc: Option<i32>| dc.filter(|dc| *dc != caster.dc);
         for ParsedFeature { parsed, casting, .. } in &mut features {
@@ -131,11 +126,11 @@ impl Converter {
                 casting.unknown.extend(other_dc(casting.dc).map(|dc| format!("their DC of {dc}")));
             }
         }
-        let mut converter = Self { features, caster, turn_value, standalone: Vec::new() };
+        let mut converter = Self { features, caster, standalone: Vec::new() };
         converter.resolve_inline_spells();
-        converter.standalone = (0..converter.features.len())
-            .map(|index| converter.standalone_candidates(index))
-            .collect();
+        let indices = 0..converter.features.len();
+        converter.standalone =
+            indices.map(|index| converter.standalone_candidates(index)).collect();
         converter
     }
 
@@ -201,7 +196,7 @@ impl Converter {
             tags.push("spell".into());
             tags.push(if level == 0 { "cantrip".into() } else { format!("level{level}") });
         }
-        let (name, turn_value) = (&source.title.name, self.turn_value);
+        let (name, turn_value) = (&source.title.name, self.caster.turn_value);
         let mut candidate = ActionBuilder { name, parsed: action, tags, turn_value }.build();
         candidate.spell = level.map(|level| SpellInfo {
             level,
@@ -242,6 +237,8 @@ impl Converter {
             },
             _ => None,
         };
+        let stands_alone =
+            action.does_anything() && plan.is_empty() && source.parsed.charges_with.is_none();
         match base.filter(|base| base.parsed.action.attack.is_some()) {
             Some(base) => {
                 let mut extended =
@@ -254,12 +251,7 @@ impl Converter {
                 extended.add_riders(action, &[]);
                 candidates.push(self.build(source, &extended, base.is_magic));
             }
-            None if action.does_anything()
-                && plan.is_empty()
-                && source.parsed.charges_with.is_none() =>
-            {
-                candidates.push(self.build(source, action, source.is_magic))
-            }
+            None if stands_alone => candidates.push(self.build(source, action, source.is_magic)),
             None => {}
         }
         self.with_limits(index, candidates)
@@ -295,7 +287,7 @@ impl Converter {
         let spells = |only_cantrips: bool| {
             let mut all = self.standalone.concat();
             all.retain(|cast| cast.spell.is_some_and(|spell| spell.level == 0 || !only_cantrips));
-            all.retain(|cast| cast.can_be_called() && !cast.is_only_when_needed());
+            all.retain(|cast| cast.can_be_called() && cast.score < WHEN_NEEDED);
             all
         };
         match *pick {
@@ -416,13 +408,11 @@ fn name_after(candidate: &mut Candidate, feature: &str, section: Section, is_alo
     };
 }
 
-fn set_trigger(
-    candidate: &mut Candidate,
-    ParsedTrigger { event, aura, only_in_melee }: ParsedTrigger,
-) {
+fn set_trigger(candidate: &mut Candidate, trigger: ParsedTrigger) {
+    let ParsedTrigger { event, aura, only_in_melee } = trigger;
     let is_harmful = candidate.action.target.is_none_or(TargetRule::targets_enemies);
-    candidate
-        .make_triggered(event, if aura.is_some() { Relation::Enemy } else { Relation::Itself });
+    let of = if aura.is_some() { Relation::Enemy } else { Relation::Itself };
+    candidate.make_triggered(event, of);
     if only_in_melee {
         candidate.require("event.is(\"melee\")");
     }

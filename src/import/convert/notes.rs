@@ -4,8 +4,7 @@ use std::cmp::Reverse;
 
 use super::Converted;
 use super::features::ParsedFeature;
-use crate::import::grammar::importance::Importance;
-use crate::import::grammar::words::{max_importance, normalize, strip_markup, words};
+use crate::import::grammar::words::{Importance, max_importance, normalize, strip_markup, words};
 use crate::import::stat_block::Section;
 
 /// Notes sort by importance, then with wholly missing features first, then by position.
@@ -28,10 +27,8 @@ pub fn note(source: &ParsedFeature, position: usize, converted: &Converted) -> O
     let ParsedFeature { feature, title, parsed, casting, .. } = source;
     let unknown_spells = casting.as_ref().map(|casting| casting.unknown.join(", "));
     if let Some(unknown) = unknown_spells.filter(|names| !names.is_empty()) {
-        return Some(Note {
-            position,
-            ..Note::general(Importance::Rule, format!("Spells ({unknown})"))
-        });
+        let text = format!("Spells ({unknown})");
+        return Some(Note { position, ..Note::general(Importance::Rule, text) });
     }
     let unparsed: Vec<_> =
         title.unparsed.iter().chain(&parsed.unparsed).map(String::as_str).collect();

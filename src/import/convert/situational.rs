@@ -9,9 +9,13 @@ use crate::import::stat_block::Section;
 use crate::terms::Trigger;
 
 impl Converter {
+    /// `None` if the feature is not an attack.
+    fn attack(&self, feature: usize) -> Option<&Candidate> {
+        self.standalone[feature].first().filter(|candidate| candidate.action.to_hit.is_some())
+    }
+
     fn follow_up(&self, attack: usize, name: &str) -> Option<Candidate> {
-        let mut candidate =
-            self.standalone[attack].first().filter(|own| own.action.to_hit.is_some())?.clone();
+        let mut candidate = self.attack(attack)?.clone();
         candidate.action.name = format!("{} ({name})", candidate.action.name);
         Some(candidate)
     }
@@ -57,14 +61,10 @@ impl Converter {
         let is_usual = |other: &&Candidate| other.timing() == Timing::Main && other.is_unlimited();
         let best = candidates.iter().filter(is_usual).map(|other| other.score).fold(0.0, f64::max);
         let variant = |(index, source): (usize, &ParsedFeature)| {
-            let attack =
-                self.standalone[index].first().filter(|own| own.action.to_hit.is_some())?;
             let has_charge_trait =
                 self.features.iter().any(|other| other.parsed.charges_with == Some(index));
-            if attack.score >= best
-                || source.feature.section != Section::Actions
-                || has_charge_trait
-            {
+            let is_action = source.feature.section == Section::Actions;
+            if self.attack(index)?.score >= best || !is_action || has_charge_trait {
                 return None;
             }
             let (action, situation) = source.parsed.action.in_situation()?;

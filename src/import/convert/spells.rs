@@ -10,7 +10,7 @@ use crate::scenario::model::{Action, OneOrMany, Stats};
 use crate::terms::Trigger;
 
 /// A score higher than any other, so that the spell is tried first.
-const WHEN_NEEDED: f64 = 1e6;
+pub const WHEN_NEEDED: f64 = 1e6;
 
 pub struct Caster {
     pub level: i32,
@@ -19,18 +19,13 @@ pub struct Caster {
     pub stats: Stats,
     pub dc: i32,
     /// How much damage it is worth to take one turn away from a hero.
-    turn_value: f64,
+    pub turn_value: f64,
     library: &'static Scenario,
 }
 
 impl Caster {
     /// Values that the text omits are derived from the ability scores and the challenge rating.
-    pub fn new(
-        block: &StatBlock,
-        castings: &[&Spellcasting],
-        turn_value: f64,
-        library: &'static Scenario,
-    ) -> Self {
+    pub fn new(block: &StatBlock, castings: &[&Spellcasting], library: &'static Scenario) -> Self {
         let challenge = block.rating().ceil().max(1.0) as i32;
         let stated = |field: fn(&Spellcasting) -> Option<i32>| {
             castings.iter().find_map(|casting| field(casting))
@@ -52,6 +47,7 @@ impl Caster {
         for (count, level) in slots.iter().flatten().zip(1..) {
             stats.insert(format!("slot{level}"), count.into());
         }
+        let turn_value = 3.0 + 2.0 * block.rating();
         Self { level, has_slots: slots.is_some(), stats, dc, turn_value, library }
     }
 
@@ -108,16 +104,9 @@ impl Caster {
         let spell = Some(SpellInfo { level, uses_slot, timing, is_lasting: all.len() > 1, blast });
         let mut candidate = Candidate { spell, ..Candidate::new(action, score) };
         if let Frequency::PerDay(times) = listed.frequency {
-            candidate
-                .limits
-                .push(Limit { name: name.into(), usage: Usage::Uses(times.min(1_000)) });
+            let usage = Usage::Uses(times.min(1_000));
+            candidate.limits.push(Limit { name: name.into(), usage });
         }
         Some(candidate)
-    }
-}
-
-impl Candidate {
-    pub fn is_only_when_needed(&self) -> bool {
-        self.score >= WHEN_NEEDED
     }
 }

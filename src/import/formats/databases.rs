@@ -53,9 +53,8 @@ pub fn open5e_v2(record: &Value) -> Result<StatBlock> {
     let defense = |key: &str| {
         let all = &record["resistances_and_immunities"];
         // Only the display text keeps a restriction such as "from nonmagical attacks".
-        Some(text(&all[format!("{key}_display")]))
-            .filter(|shown| !shown.is_empty())
-            .unwrap_or_else(|| line(&all[key], "; "))
+        let shown = text(&all[format!("{key}_display")]);
+        if shown.is_empty() { line(&all[key], "; ") } else { shown }
     };
     let mut actions: Vec<_> = items(&record["actions"]).iter().collect();
     actions.sort_by_key(|action| integer(&action["order_in_statblock"]));
@@ -77,7 +76,6 @@ pub fn open5e_v2(record: &Value) -> Result<StatBlock> {
         initiative: integer(&record["initiative_bonus"]),
         saves: bonuses(fields(&record["saving_throws_all"])),
         defenses: DEFENSE_KEYS.map(defense),
-        condition_immunities: defense("condition_immunities"),
         remarks: vec![
             ("Speed", line(&record["speed"], ", ")),
             ("Languages", text(&record["languages"]["as_string"])),
@@ -100,6 +98,8 @@ pub fn improved_initiative(record: &Value) -> Result<StatBlock> {
     let scores = ABILITIES.map(|name| integer(&record["Abilities"][capitalize(&name[..3])]));
     let keys =
         ["Traits", "Actions", "BonusActions", "Reactions", "LegendaryActions", "MythicActions"];
+    let defense_keys =
+        ["DamageResistances", "DamageImmunities", "DamageVulnerabilities", "ConditionImmunities"];
     let is_player = record["Player"] == "player";
     let saves = items(&record["Saves"]).iter().map(|save| (text(&save["Name"]), &save["Modifier"]));
     let extra_initiative = integer(&record["InitiativeModifier"]);
@@ -110,9 +110,7 @@ pub fn improved_initiative(record: &Value) -> Result<StatBlock> {
         scores,
         initiative: extra_initiative.map(|extra| modifier(scores[DEXTERITY]) + extra),
         saves: bonuses(saves),
-        defenses: ["DamageResistances", "DamageImmunities", "DamageVulnerabilities"]
-            .map(|key| line(&record[key], ", ")),
-        condition_immunities: line(&record["ConditionImmunities"], ", "),
+        defenses: defense_keys.map(|key| line(&record[key], ", ")),
         remarks: remarks(record, ["Speed", "Senses", "Languages"]),
         features: features(record, &keys, feature).collect(),
         ..new_block(&record["Name"], &record["HP"]["Value"], &record["AC"]["Value"])?

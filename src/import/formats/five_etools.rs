@@ -33,10 +33,10 @@ fn tag_text(tag: &str, body: &str) -> String {
         "dc" => format!("DC {first}"),
         "recharge" if ["", "6"].contains(&first) => "(Recharge 6)".into(),
         "recharge" => format!("(Recharge {first}-6)"),
-        "actSave" => format!(
-            "{} Saving Throw:",
-            capitalize(ability_index(first).map_or(first, |index| ABILITIES[index]))
-        ),
+        "actSave" => {
+            let ability = ability_index(first).map_or(first, |index| ABILITIES[index]);
+            format!("{} Saving Throw:", capitalize(ability))
+        }
         "actSaveFail" if first == "2" => "Second Failure:".into(),
         "actSaveFail" => "Failure:".into(),
         "actSaveFailBy" => format!("Failure by {first} or More:"),
@@ -89,9 +89,8 @@ fn defenses(value: &Value, key: &str) -> String {
         Value::Object(_) => {
             let [before, special, after] =
                 ["preNote", "special", "note"].map(|key| expand_tags(&text(&item[key])));
-            format!("{before} {special}{} {after}", defenses(&item[key], key).replace(';', ","))
-                .trim()
-                .into()
+            let listed = defenses(&item[key], key).replace(';', ",");
+            format!("{before} {special}{listed} {after}").trim().into()
         }
         word => text(word),
     };
@@ -151,6 +150,7 @@ pub fn read(record: &Value) -> Result<StatBlock> {
         _ => "Medium",
     };
     let keys = ["trait", "action", "bonus", "reaction", "legendary", "mythic"];
+    let defense_keys = ["resist", "immune", "vulnerable", "conditionImmune"];
     let feature = |section, item: &Value| {
         Feature::new(section, &expand_tags(&text(&item["name"])), &entries(&item["entries"]))
     };
@@ -164,8 +164,7 @@ pub fn read(record: &Value) -> Result<StatBlock> {
         challenge: challenge_from_value(cr.get("cr").unwrap_or(cr)),
         scores: ABILITIES.map(|name| integer(&record[&name[..3]])),
         saves: bonuses(fields(&record["save"])),
-        defenses: ["resist", "immune", "vulnerable"].map(|key| defenses(&record[key], key)),
-        condition_immunities: defenses(&record["conditionImmune"], "conditionImmune"),
+        defenses: defense_keys.map(|key| defenses(&record[key], key)),
         remarks: remarks(record, ["speed", "senses", "languages"]),
         features: all_features,
         ..new_block(&record["name"], &record["hp"]["average"], armor.get("ac").unwrap_or(armor))?

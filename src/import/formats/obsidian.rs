@@ -7,6 +7,7 @@ use super::values::*;
 use crate::import::record::{MAX_RECORD_BYTES, Record, TOO_LARGE};
 use crate::import::stat_block::{Feature, Section, StatBlock};
 use crate::import::unsupported::OTHER_GAME_HINT;
+use crate::parse::headers::to_key;
 use crate::scenario::error::shortened;
 
 /// Words that mark a `layout` as another game's.
@@ -71,15 +72,8 @@ pub fn read_record(record: &Value) -> Result<StatBlock> {
             shortened(&text(other))
         );
     }
-    let keys = [
-        "traits",
-        "actions",
-        "bonus_actions",
-        "reactions",
-        "legendary_actions",
-        "mythic_actions",
-        "lair_actions",
-    ];
+    // Its keys are the sections' headings, as in `bonus_actions`.
+    let keys: Vec<_> = Section::ALL.iter().map(|section| to_key(section.heading())).collect();
     let spells = items(&record["spells"]).iter().map(|item| match fields(item).next() {
         Some((heading, list)) => format!("{heading}: {}", text(list)),
         None => text(item),

@@ -16,7 +16,7 @@ pub fn detect(_: Format, text: &str) -> bool {
 pub fn read(text: &str) -> Result<Option<Records>> {
     ensure!(text.lines().nth(MAX_LINES).is_none(), "it has more than the limit of 2,000,000 lines");
     let mut records: Vec<_> = obsidian::read(text).take(MAX_RECORDS + 1).collect();
-    if records.iter().all(|record| record.creature.is_err()) {
+    if records.iter().all(|record| record.block.is_err()) {
         records.splice(..0, text::read(text));
     }
     ensure!(records.len() <= MAX_RECORDS, TOO_MANY);

@@ -35,6 +35,9 @@ enum Label {
     Ignored,
 }
 
+const DEFENSES: [Label; 4] =
+    [Label::Resistances, Label::Immunities, Label::Vulnerabilities, Label::ConditionImmunities];
+
 #[rustfmt::skip]
 const LABELS: &[(&str, Label)] = &[
     ("armor class", Label::Armor), ("armour class", Label::Armor), ("ac", Label::Armor),
@@ -238,7 +241,7 @@ fn read_health(text: &str) -> (String, Option<String>) {
         Some(dice) if is_bare => (dice.mean.floor().to_string(), None),
         _ => {
             let note = misprinted_average(&text)
-                .map(|odd| format!("Its hit points: {odd}; the figure is used."));
+                .map(|misprint| format!("Its hit points: {misprint}; the figure is used."));
             (text, note)
         }
     }
@@ -274,13 +277,11 @@ fn read_block(name: &str, kind: &str, lines: &[Line]) -> Result<StatBlock> {
     let armor = line(Label::Armor).map(|text| join_digits(text, 2));
     let initiative = line(Label::Initiative).map(String::from).or(on_armor_line("initiative"));
     let initiative = initiative.and_then(|text| numbers(&text).first().copied());
-    let text_of = |label| line(label).unwrap_or_default().into();
     let mut block = StatBlock {
         kind: kind.into(),
         challenge: line(Label::Challenge).and_then(normalize_challenge),
         initiative: initiative.and_then(|(bonus, has_sign)| has_sign.then_some(bonus)),
-        defenses: [Label::Resistances, Label::Immunities, Label::Vulnerabilities].map(text_of),
-        condition_immunities: text_of(Label::ConditionImmunities),
+        defenses: DEFENSES.map(|label| line(label).unwrap_or_default().into()),
         features: features(&lines[taken..])?,
         ..new_block(&name.into(), &health.into(), &armor.into())?
     };

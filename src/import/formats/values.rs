@@ -7,8 +7,8 @@ use crate::import::grammar::words::normalize;
 use crate::import::stat_block::{Feature, Section, StatBlock};
 use crate::scenario::model::parse_challenge;
 
-pub const DEFENSE_KEYS: [&str; 3] =
-    ["damage_resistances", "damage_immunities", "damage_vulnerabilities"];
+pub const DEFENSE_KEYS: [&str; 4] =
+    ["damage_resistances", "damage_immunities", "damage_vulnerabilities", "condition_immunities"];
 
 /// A number, or the leading number of a text such as "15 (natural armor)".
 pub fn integer(value: &Value) -> Option<i32> {
@@ -79,12 +79,12 @@ pub fn kind(size: &Value, kind: &Value) -> String {
 /// Reads each list of features with `read`. `keys` are in the order of `Section::ALL`.
 pub fn features(
     record: &Value,
-    keys: &[&str],
+    keys: &[impl AsRef<str>],
     read: fn(Section, &Value) -> Feature,
 ) -> impl Iterator<Item = Feature> {
     let lists = Section::ALL.iter().copied().zip(keys);
     lists.flat_map(move |(section, key)| {
-        items(&record[key]).iter().map(move |item| read(section, item))
+        items(&record[key.as_ref()]).iter().map(move |item| read(section, item))
     })
 }
 
@@ -103,10 +103,10 @@ pub fn remarks(record: &Value, keys: [&str; 3]) -> Vec<(&'static str, String)> {
 
 /// Adds the keys that 5e-database, the first Open5e and Obsidian spell alike.
 pub fn with_common_keys(block: StatBlock, record: &Value) -> StatBlock {
+    let separator = |key| if key == "condition_immunities" { ", " } else { "; " };
     StatBlock {
         kind: kind(&record["size"], &record["type"]),
-        defenses: DEFENSE_KEYS.map(|key| line(&record[key], "; ")),
-        condition_immunities: line(&record["condition_immunities"], ", "),
+        defenses: DEFENSE_KEYS.map(|key| line(&record[key], separator(key))),
         remarks: remarks(record, ["speed", "senses", "languages"]),
         ..block
     }

@@ -1,7 +1,6 @@
 //! Splits a sentence into clauses by matching it against phrases, which are data in `phrases/`.
 //! Words that match no phrase are kept as unparsed.
 
-pub mod importance;
 pub mod names;
 mod pattern;
 pub mod words;
@@ -11,8 +10,8 @@ use std::str::FromStr;
 
 use foldhash::HashMap;
 use names::Names;
-use pattern::{Captures, FirstToken, Matcher, Parts, Pattern, WordMask};
-use words::{Roll, Word, capitalize, number};
+use pattern::{Captures, FirstToken, Matcher, Parts, Pattern};
+use words::{Roll, Word, WordMask, capitalize, number};
 
 const PARTS: &str = include_str!("../phrases/parts.txt");
 
@@ -55,12 +54,13 @@ pub enum Segment<'a, K> {
     Unparsed(&'a [Word]),
 }
 
-impl<K: Copy> Segment<'_, K> {
+impl<'a, K: Copy> Segment<'a, K> {
+    pub fn clause(&self) -> Option<&Clause<'a, K>> {
+        if let Self::Clause(clause) = self { Some(clause) } else { None }
+    }
+
     pub fn kind(&self) -> Option<K> {
-        match self {
-            Self::Clause(clause) => Some(clause.kind),
-            Self::Unparsed(_) => None,
-        }
+        self.clause().map(|clause| clause.kind)
     }
 }
 

@@ -4,8 +4,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-use super::importance::Importance;
-use super::words::{Word, stems};
+use super::words::{Importance, Word, stems};
 
 /// The stemmed words of one creature's name and of its actions' names.
 pub struct Vocabulary {

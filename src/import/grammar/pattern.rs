@@ -7,9 +7,8 @@ use std::sync::Arc;
 use smallvec::{SmallVec, smallvec};
 use strum::VariantArray;
 
-use super::importance::Importance;
 use super::names::{Names, spell, starts_spell_name};
-use super::words::{Roll, Word, number, stems};
+use super::words::{Importance, Roll, Word, WordMask, number, stems, word_bit};
 
 /// The most words that `...` can skip.
 const MAX_GAP_WORDS: usize = 14;
@@ -148,13 +147,6 @@ impl Pattern {
             _ => 0,
         }
     }
-}
-
-/// A Bloom filter with one bit for each word. It rules most phrases out without matching them.
-pub type WordMask = u128;
-
-pub fn word_bit(word: &str) -> WordMask {
-    1 << (word.bytes().fold(0u32, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into())) % 127)
 }
 
 /// A captured part, linked to the capture before it.

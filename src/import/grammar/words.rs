@@ -1,15 +1,14 @@
 //! Normalizes text into sentences of stemmed words, so that one phrase matches many spellings.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
+use foldhash::HashMap;
 use winnow::ascii::{digit1, space0};
 use winnow::combinator::{alt, delimited, not, opt, terminated};
 use winnow::error::EmptyError;
 use winnow::prelude::*;
 use winnow::token::one_of;
-
-use super::importance::Importance;
-use super::pattern::{WordMask, word_bit};
 
 const NUMBERS: [&str; 12] = [
     "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
@@ -27,6 +26,48 @@ pub struct Word {
     pub range: Range<usize>,
     pub importance: Importance,
     pub bit: WordMask,
+}
+
+/// How much it matters if a word is not understood.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Eq, Ord, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum Importance {
+    #[default]
+    Plain,
+    /// A word such as "or" or "instead": what follows it may not apply.
+    Branching,
+    /// A word such as "if" or "unless": the clause just before it may not apply either.
+    Qualifying,
+    /// A term of the rules.
+    Rule,
+    /// A term that may decide a fight.
+    Critical,
+}
+
+static IMPORTANCE: LazyLock<HashMap<String, Importance>> = LazyLock::new(|| {
+    let mut table = HashMap::default();
+    for line in include_str!("../phrases/importance.txt").lines() {
+        if let Some((name, words)) = line.split_once(':')
+            && let Ok(importance) = name.parse()
+        {
+            table.extend(stems(words).into_iter().map(|word| (word, importance)));
+        }
+    }
+    table
+});
+
+impl Importance {
+    pub fn of(stem: &str) -> Self {
+        let is_dice = stem.starts_with(|c: char| c.is_ascii_digit()) && stem.contains('d');
+        if is_dice { Self::Rule } else { IMPORTANCE.get(stem).copied().unwrap_or_default() }
+    }
+}
+
+/// A Bloom filter with one bit for each word. It rules most phrases out without matching them.
+pub type WordMask = u128;
+
+pub(super) fn word_bit(word: &str) -> WordMask {
+    1 << (word.bytes().fold(0u32, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into())) % 127)
 }
 
 /// A long dash is a minus in "1d6 — 1" and "Attack: —1", and a colon in "Hit—7".
@@ -71,8 +112,9 @@ pub fn strip_markup(text: &str) -> String {
 pub fn normalize(text: &str) -> String {
     let mut text = strip_markup(text);
     if !text.is_ascii() || text.contains("--") {
-        let odd = [("’", "'"), ("′", "'"), ("＋", "+"), ("ﬁ", "fi"), ("ﬂ", "fl"), ("ﬀ", "ff")];
-        text = odd.iter().fold(with_plain_dashes(&text), |text, (from, to)| text.replace(from, to));
+        let forms = [("’", "'"), ("′", "'"), ("＋", "+"), ("ﬁ", "fi"), ("ﬂ", "fl"), ("ﬀ", "ff")];
+        text =
+            forms.iter().fold(with_plain_dashes(&text), |text, (from, to)| text.replace(from, to));
     }
     let text = text.to_lowercase();
     if text.contains('-') { text.replace("+ -", "-").replace("+-", "-") } else { text }

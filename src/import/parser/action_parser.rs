@@ -319,10 +319,9 @@ impl ActionParser {
     fn add_max_health_drain(&mut self, kind: Option<&str>) -> Result<(), Misplaced> {
         ensure(self.action.attack.is_some())?;
         let share = self.action.share_of(kind);
-        let amount = if share == 100 {
-            "-event.amount".into()
-        } else {
-            format!("-(event.amount * {share} / 100)")
+        let amount = match share {
+            100 => "-event.amount".into(),
+            _ => format!("-(event.amount * {share} / 100)"),
         };
         let effect = stat_modifier("max_health", Some(Amount(amount)));
         self.add_debuff(Debuff { mean: share.into(), ..Debuff::new(effect, Duration::Inherent) })
@@ -434,9 +433,10 @@ impl ActionParser {
                 action.buffs.push(Effect { amount, ..Effect::new(EffectType::Shield) })
             }
             (_, "armor") => action.buffs.push(armor_modifier(matched)),
-            (_, name) => action
-                .buffs
-                .push(Effect { breaks_on: OneOrMany::one(Break::Attacking), ..named(name) }),
+            (_, name) => {
+                let breaks_on = OneOrMany::one(Break::Attacking);
+                action.buffs.push(Effect { breaks_on, ..named(name) })
+            }
         }
         ensure(action.buffs.len() < MAX_DEBUFFS)
     }

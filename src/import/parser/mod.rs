@@ -17,10 +17,10 @@ use passives::Passive;
 use plan::Plan;
 
 use super::grammar::Segment;
-use super::grammar::importance::Importance;
 use super::grammar::names::Names;
 use super::grammar::words::{
-    Word, max_importance, misprinted_average, normalize, sentences, stems, strip_markup, words,
+    Importance, Word, max_importance, misprinted_average, normalize, sentences, stems,
+    strip_markup, words,
 };
 use crate::dnd5e::areas::Area;
 use crate::terms::Trigger;
@@ -171,20 +171,16 @@ impl TextParser<'_> {
 
     /// Takes the area from a sentence that was not understood, as a shape and size are unambiguous.
     fn salvage_area(&mut self, segments: &[Segment<Kind>]) {
-        for segment in segments {
-            if let Segment::Clause(clause) = segment
-                && clause.kind == Kind::Area
-                && clause.matched.has("shape")
-                && self.builder.action.area.is_none()
-            {
+        for clause in segments.iter().filter_map(Segment::clause) {
+            let is_area = clause.kind == Kind::Area && clause.matched.has("shape");
+            if is_area && self.builder.action.area.is_none() {
                 _ = self.builder.add_clause(clause);
             }
         }
     }
 
     fn parse_description(&mut self, segments: &[Segment<Kind>]) {
-        for segment in segments {
-            let Segment::Clause(clause) = segment else { continue };
+        for clause in segments.iter().filter_map(Segment::clause) {
             self.parsed.is_partly_irrelevant |= clause.kind == Kind::Ignored;
             if clause.kind == Kind::Area {
                 _ = self.builder.add_clause(clause);
@@ -266,9 +262,8 @@ impl TextParser<'_> {
             }
             LibraryEntry | MagicWeapons | ExtraDamage | Regenerates | StoppedBy | Defense
             | SaveAdvantage => {
-                ensure(
-                    !self.builder.has_roll() || ["Disgorge", "Grappler"].contains(&clause.argument),
-                )?;
+                let may_follow_roll = ["Disgorge", "Grappler"].contains(&clause.argument);
+                ensure(!self.builder.has_roll() || may_follow_roll)?;
                 parsed.passives.push(Passive::parse(clause, &self.names)?)
             }
             _ => {

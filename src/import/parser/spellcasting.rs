@@ -2,9 +2,8 @@
 
 use std::sync::LazyLock;
 
-use crate::import::grammar::importance::Importance;
 use crate::import::grammar::names::{Names, Spell, spell};
-use crate::import::grammar::words::{Word, max_importance, normalize, words};
+use crate::import::grammar::words::{Importance, Word, max_importance, normalize, words};
 use crate::import::grammar::{Phrasebook, Segment};
 
 const MAX_WORDS: usize = 600;
