@@ -11,6 +11,7 @@ use crate::combatant::Life;
 use crate::terms::Outcome;
 
 /// Sums over the final states of battles.
+#[derive(Default)]
 struct Endings {
     weight: f64,
     draws: f64,
@@ -22,13 +23,8 @@ struct Endings {
 
 impl Endings {
     fn new(teams: usize, combatants: usize) -> Self {
-        Self {
-            weight: 0.0,
-            draws: 0.0,
-            wins: vec![0.0; teams],
-            any_death: vec![0.0; teams],
-            combatants: vec![[0.0; 3]; combatants],
-        }
+        let combatants = vec![[0.0; 3]; combatants];
+        Self { wins: vec![0.0; teams], any_death: vec![0.0; teams], combatants, ..Self::default() }
     }
 
     /// Returns the number of deaths.
@@ -100,6 +96,7 @@ impl Endings {
 }
 
 /// The sums for one fight of a matchup.
+#[derive(Default)]
 pub struct FightSums {
     /// The runs that ended with this fight.
     stopped: Endings,
@@ -121,12 +118,9 @@ impl FightSums {
         Self {
             stopped: Endings::new(teams, combatants),
             continued: Endings::new(teams, combatants),
-            traveller_died: [0.0; 2],
-            entries: 0.0,
-            entered_with: Reserves::default(),
             max_healths: vec![0.0; combatants],
-            turns: 0.0,
             stats: vec![0.0; layout.len],
+            ..Self::default()
         }
     }
 

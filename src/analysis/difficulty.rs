@@ -79,7 +79,7 @@ pub fn side_stats(matchup: Matchup, odds: &Odds, team: TeamId) -> [SideStats; 2]
     let (mut sides, mut totals) = ([SideStats::default(); 2], [0.0; 2]);
     let ids = odds.combatant_ids(matchup.compiled);
     for ((index, id), combatant) in ids.into_iter().zip(&odds.combatants) {
-        let (compiled, start) = (fights[index], fights[index].base_state.combatant(id));
+        let (compiled, initial) = (fights[index], fights[index].base_state.combatant(id));
         let is_left_behind =
             index == 0 && matchup.is_between_fights() && !compiled.instances[id.index()].travels;
         if is_left_behind || !compiled.template(id).is_regular() {
@@ -88,8 +88,9 @@ pub fn side_stats(matchup: Matchup, odds: &Odds, team: TeamId) -> [SideStats; 2]
         // A combatant whose fight is not reached keeps all its health.
         let fight = odds.series.iter().flat_map(|it| &it.fights).find(|it| it.index == index);
         let reached = fight.map_or(1.0, |fight| fight.reached.value);
-        let max_health = if reached > 0.0 { combatant.max_health } else { start.max_health.into() };
-        let side = usize::from(compiled.team(start.team).name != *name);
+        let max_health =
+            if reached > 0.0 { combatant.max_health } else { initial.max_health.into() };
+        let side = usize::from(compiled.team(initial.team).name != *name);
         totals[side] += max_health;
         sides[side].hurt += combatant.stats.taken;
         sides[side].health += combatant.health * reached + max_health * (1.0 - reached);

@@ -65,9 +65,9 @@ impl Estimate {
         if runs == 0.0 {
             return Self { value: 0.0, low: 0.0, high: 1.0 };
         }
-        let (value, pull) = (hits / runs, Z_95 * Z_95 / runs);
-        let centre = (value + pull / 2.0) / (1.0 + pull);
-        let half = (pull * value * (1.0 - value) + pull * pull / 4.0).sqrt() / (1.0 + pull);
+        let (value, bias) = (hits / runs, Z_95 * Z_95 / runs);
+        let centre = (value + bias / 2.0) / (1.0 + bias);
+        let half = (bias * value * (1.0 - value) + bias * bias / 4.0).sqrt() / (1.0 + bias);
         let low = if hits == 0.0 { 0.0 } else { centre - half };
         Self { value, low, high: if hits == runs { 1.0 } else { centre + half } }
     }
@@ -107,18 +107,15 @@ mod tests {
         let bounds = |it: Estimate| format!("{:.4} {:.4}", it.low, it.high);
         assert_eq!(bounds(Estimate::sampled(81.0, 263.0)), "0.2553 0.3662");
         assert_eq!(bounds(Estimate::sampled(0.0, 20.0)), "0.0000 0.1611");
-        assert_eq!(
-            bounds(Estimate::sampled(56.0, 70.0).minus(Estimate::sampled(48.0, 80.0))),
-            "0.0524 0.3339"
-        );
+        let difference = Estimate::sampled(56.0, 70.0).minus(Estimate::sampled(48.0, 80.0));
+        assert_eq!(bounds(difference), "0.0524 0.3339");
     }
 
     // The expected values come from tables of z, and of t with 31 degrees of freedom.
     #[test]
-    fn wider_intervals_follow_their_tables() {
-        assert!(
-            (bonferroni_z(1) - 1.960).abs() < 0.003 && (bonferroni_z(50) - 3.291).abs() < 0.003
-        );
+    fn corrected_intervals_match_published_tables() {
+        assert!((bonferroni_z(1) - 1.960).abs() < 0.003);
+        assert!((bonferroni_z(50) - 3.291).abs() < 0.003);
         let mean =
             Estimate::from_batches((0..32).map(|index| (f64::from(index % 2) * 2.0, 10)), Z_95);
         assert_eq!(mean.value, 1.0);

@@ -199,9 +199,9 @@ impl<'a, S: ReplaySubscriber> Explorer<'a, S> {
                 self.pending_stats.extend(amounts.map(|(slot, amount)| (slot, amount * chance)));
             }
             self.count_work()?;
-            let trail = self.battle.chance.paused_path();
-            if let Some((trail, state)) = trail.zip(self.battle.paused_state.as_ref()) {
-                let entry = self.cache.positions.intern_with_prefix(state, trail) as usize;
+            let path = self.battle.chance.paused_path();
+            if let Some((path, state)) = path.zip(self.battle.paused_state.as_ref()) {
+                let entry = self.cache.positions.intern_with_prefix(state, path) as usize;
                 if entry == self.cache.lists.len() {
                     self.fill_cache_entry(play)?;
                 }

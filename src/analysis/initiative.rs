@@ -46,17 +46,20 @@ pub struct RankedScenario {
 impl RankedScenario {
     /// `state` is that of a battle in progress, whose initiative is already rolled.
     pub fn new(mut compiled: CompiledScenario, state: Option<&State>) -> Self {
-        let is_initiative = |start: &InitialValue| start.value == Attribute::Initiative;
-        let is_known = |name: &Variable| {
-            matches!(name, Variable::Attribute(_, value @ (Attribute::Stat(_) | Attribute::Armor))
-                if compiled.rolled_values.iter().all(|start| start.value != *value))
+        let is_initiative = |initial: &InitialValue| initial.value == Attribute::Initiative;
+        let is_fixed = |value| compiled.rolled_values.iter().all(|initial| initial.value != value);
+        let is_known = |variable: &Variable| match *variable {
+            Variable::Attribute(_, value @ (Attribute::Stat(_) | Attribute::Armor)) => {
+                is_fixed(value)
+            }
+            _ => false,
         };
-        let is_independent = |start: &InitialValue| {
-            let mut vars = start.formula.names().into_iter();
-            if is_initiative(start) {
-                vars.all(is_known)
+        let is_independent = |initial: &InitialValue| {
+            let mut reads = initial.formula.names().into_iter();
+            if is_initiative(initial) {
+                reads.all(is_known)
             } else {
-                !vars.any(Variable::reads_initiative)
+                !reads.any(Variable::reads_initiative)
             }
         };
         let can_be_ranked = state.is_none()
@@ -133,11 +136,11 @@ impl Rankings<'_> {
 fn all_rankings(dice: &[RollChances], budget: Budget) -> Result<Vec<(Ranking, f64)>, ExactError> {
     // A roll, a combatant, and its chance of that roll given that it has rolled no higher.
     let mut rolls = Vec::new();
-    for (who, chances) in dice.iter().enumerate() {
+    for (combatant, chances) in dice.iter().enumerate() {
         let mut this_or_lower = 0.0;
         for &(roll, chance) in chances.iter().rev() {
             this_or_lower += chance;
-            rolls.push((roll, who, chance / this_or_lower));
+            rolls.push((roll, combatant, chance / this_or_lower));
         }
     }
     // This orders possible rolls. It is not a turn order, which only the gnome sort makes.
@@ -149,8 +152,8 @@ fn all_rankings(dice: &[RollChances], budget: Budget) -> Result<Vec<(Ranking, f6
         for (ranking, chance) in partial {
             let rank = 1 + ranking.0.iter().max().unwrap_or(&0);
             let mut branches = vec![(ranking, chance)];
-            for &(_, who, roll_chance) in same_roll {
-                let split = |branch| split_on_roll(branch, who, rank, roll_chance);
+            for &(_, combatant, roll_chance) in same_roll {
+                let split = |branch| split_on_roll(branch, combatant, rank, roll_chance);
                 branches = branches.into_iter().flat_map(split).collect();
                 work += branches.len() as u64;
                 let bytes = (next.len() + branches.len()) * bytes_each;
@@ -167,20 +170,20 @@ fn all_rankings(dice: &[RollChances], budget: Budget) -> Result<Vec<(Ranking, f6
     Ok(partial)
 }
 
-/// Splits a partial ranking in two: one in which `who` takes `rank`, and one in which it does not.
+/// Splits a partial ranking in two, by whether `combatant` takes `rank`.
 fn split_on_roll(
     (ranking, chance): (Ranking, f64),
-    who: usize,
+    combatant: usize,
     rank: u16,
     roll_chance: f64,
 ) -> impl Iterator<Item = (Ranking, f64)> {
-    let takes_it = if ranking.0[who] == 0 { roll_chance } else { 0.0 };
-    let ranked = (takes_it > 0.0).then(|| {
+    let rank_chance = if ranking.0[combatant] == 0 { roll_chance } else { 0.0 };
+    let ranked = (rank_chance > 0.0).then(|| {
         let mut ranked = ranking.clone();
-        ranked.0[who] = rank;
-        (ranked, chance * takes_it)
+        ranked.0[combatant] = rank;
+        (ranked, chance * rank_chance)
     });
-    ranked.into_iter().chain((takes_it < 1.0).then_some((ranking, chance * (1.0 - takes_it))))
+    ranked.into_iter().chain((rank_chance < 1.0).then_some((ranking, chance * (1.0 - rank_chance))))
 }
 
 #[cfg(test)]
@@ -188,15 +191,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn rankings_are_as_likely_as_counting_every_throw_makes_them() {
+    fn ranking_chances_match_counting_every_roll() {
         let faces = [1..=6, 3..=6, 4..=4, 2..=9];
         let chances = |faces: &std::ops::RangeInclusive<i32>| {
             faces.clone().rev().map(|face| (face, 1.0 / faces.clone().count() as f64)).collect()
         };
         let found = all_rankings(&faces.each_ref().map(chances), Budget::mib(8)).unwrap();
         let mut counted = std::collections::HashMap::new();
-        for throw in 0..6 * 4 * 8 {
-            let numbers = [1 + throw % 6, 3 + throw / 6 % 4, 4, 2 + throw / 24];
+        for roll in 0..6 * 4 * 8 {
+            let numbers = [1 + roll % 6, 3 + roll / 6 % 4, 4, 2 + roll / 24];
             let above = |own: i32| (own + 1..10).filter(|it| numbers.contains(it)).count() as u16;
             *counted.entry(numbers.map(|own| 1 + above(own)).to_vec()).or_insert(0.0) +=
                 1.0 / 192.0;

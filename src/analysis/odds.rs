@@ -10,13 +10,9 @@ use crate::terms::CombatantId;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Method {
     /// `is_timed` is false if `max_turns` was treated as infinite.
-    Exact {
-        positions: usize,
-        is_timed: bool,
-    },
-    Sampled {
-        runs: u64,
-    },
+    Exact { positions: usize, is_timed: bool },
+    /// Estimated from this many battles.
+    Sampled { runs: u64 },
 }
 
 #[derive(Clone, Debug, PartialEq)]

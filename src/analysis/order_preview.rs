@@ -72,12 +72,8 @@ impl<'a> Forecaster<'a> {
         }
         // Chaos may put anyone first, so only the next turn is known.
         let is_chaotic = compiled.scheme == Scheme::Priority && compiled.chaos.is_some();
-        let mut battle = Battle::resume(
-            &self.refereed,
-            state.clone(),
-            FixedDice(Dice::average),
-            EventLog::new(Detail::Lists),
-        );
+        let (dice, log) = (FixedDice(Dice::average), EventLog::new(Detail::Lists));
+        let mut battle = Battle::resume(&self.refereed, state.clone(), dice, log);
         let mut turns = Vec::new();
         while turns.len() < if is_chaotic { 1 } else { TURNS_AHEAD } {
             battle.end_turn();
@@ -113,12 +109,9 @@ impl OrderPreview {
         let before = forecaster.forecast(view.state);
         let standing =
             |state: &State| state.combatants().iter().filter(|it| it.is_standing()).count();
-        let mut battle = Battle::resume(
-            view.compiled,
-            State::default(),
-            SeededRng::new(Seed(0)),
-            EventLog::off(),
-        );
+        let rng = SeededRng::new(Seed(0));
+        let mut battle =
+            Battle::resume(view.compiled, State::default(), rng.clone(), EventLog::off());
         let mut outcomes = IndexMap::<_, usize>::new();
         for _ in 0..(MAX_WORK / view.state.combatants().len()).clamp(4, 100) {
             battle.state.clone_from(view.state);
@@ -130,16 +123,15 @@ impl OrderPreview {
         let may_fail = outcomes.shift_remove(&before).is_some();
         // "No change" is worth showing, as when advancing whoever is next anyway. It is certain
         // only if no dice were rolled; otherwise the tries may just have been unlucky.
-        if may_fail && outcomes.is_empty() && battle.chance == SeededRng::new(Seed(0)) {
+        if may_fail && outcomes.is_empty() && battle.chance == rng {
             return Some(Self { after: before.clone(), before, certainty: Certainty::Sure });
         }
         let mut orders = IndexMap::<_, usize>::new();
         for (forecast, count) in &outcomes {
             *orders.entry(forecast.without_initiatives()).or_default() += count;
         }
-        let (after, _) = outcomes
-            .iter()
-            .max_by_key(|(it, count)| (orders[&it.without_initiatives()], **count))?;
+        let frequency = |forecast: &OrderForecast| orders[&forecast.without_initiatives()];
+        let (after, _) = outcomes.iter().max_by_key(|(it, count)| (frequency(it), **count))?;
         let certainty = match (outcomes.len(), may_fail) {
             (1, false) => Certainty::Sure,
             (1, true) => Certainty::IfItSucceeds,

@@ -22,17 +22,12 @@ pub type Timer<'t, 'w> = &'t dyn Fn(f64) -> Box<dyn Watcher + 'w>;
 
 /// How a plan was found.
 pub enum Basis {
-    Solver {
-        positions: usize,
-    },
+    /// The exact solution, over this many positions.
+    Solver { positions: usize },
     /// The rollout policy, measured over this many battles.
-    Rollouts {
-        battles: u64,
-    },
+    Rollouts { battles: u64 },
     /// There was no time to measure a policy, so the plan is to follow tactics.
-    Tactics {
-        battles: u64,
-    },
+    Tactics { battles: u64 },
 }
 
 /// The team's first decision.

@@ -49,8 +49,8 @@ pub struct Reserves {
 /// Everything that a traveller can run out of.
 pub fn resources(compiled: &CompiledScenario) -> impl Iterator<Item = (CombatantId, &Resource)> {
     compiled.travellers().flat_map(|id| {
-        let supplies = compiled.template(id).resources.iter();
-        supplies.filter(|it| it.kind == ResourceKind::Consumable).map(move |supply| (id, supply))
+        let all = compiled.template(id).resources.iter();
+        all.filter(|it| it.kind == ResourceKind::Consumable).map(move |resource| (id, resource))
     })
 }
 
@@ -63,10 +63,10 @@ impl Reserves {
             travellers.filter(|it| !it.removed && !view.compiled.template(it.id).is_scenery);
         let health = fighters.clone().map(|it| f64::from(it.health)).sum::<f64>();
         let max_health = fighters.map(|it| f64::from(it.max_health)).sum::<f64>();
-        let amounts = resources(view.compiled).map(|(id, supply)| {
+        let amounts = resources(view.compiled).map(|(id, resource)| {
             let is_alive = view.state.combatant(id).is_alive();
-            let left = if is_alive { view.base_attribute(id, supply.value) } else { 0 };
-            [left, view.rested_value(id, supply.value)].map(f64::from)
+            let left = if is_alive { view.base_attribute(id, resource.value) } else { 0 };
+            [left, view.rested_value(id, resource.value)].map(f64::from)
         });
         let amounts: Vec<_> = amounts.collect();
         let owned = amounts.iter().filter(|[_, max]| *max > 0.0);

@@ -23,19 +23,16 @@ pub struct StrikePreview {
 impl StrikePreview {
     /// Exact if the dice have few enough outcomes, and otherwise sampled.
     pub fn new(view: View, action: ActionId, pair: Pair) -> Self {
-        let attacks = view.compiled.action(pair.actor, action).strikes.iter().map(|strike| {
+        let View { compiled, state, .. } = view;
+        let attacks = compiled.action(pair.actor, action).strikes.iter().map(|strike| {
             let attacks = view.evaluate(&strike.attacks, Pair::alone(pair.actor), Dice::average);
             attacks.clamp(0, MAX_ATTACKS)
         });
         let empty = Self { chance: 0.0, damage: None, healing: None, attacks: attacks.sum() };
-        let tries = (MAX_WORK / view.state.combatants().len().max(6)).max(20);
+        let tries = (MAX_WORK / state.combatants().len().max(6)).max(20);
         let mut exact = empty;
-        let mut battle = Battle::resume(
-            view.compiled,
-            view.state.clone(),
-            Enumerator::default(),
-            EventLog::new(Detail::Lists),
-        );
+        let log = || EventLog::new(Detail::Lists);
+        let mut battle = Battle::resume(compiled, state.clone(), Enumerator::default(), log());
         for _ in 0..tries {
             if exact.add_try(&mut battle, view, action, pair) {
                 exact.chance += battle.chance.probability();
@@ -47,12 +44,7 @@ impl StrikePreview {
             }
         }
         let mut sampled = empty;
-        let mut battle = Battle::resume(
-            view.compiled,
-            view.state.clone(),
-            SeededRng::new(Seed(0)),
-            EventLog::new(Detail::Lists),
-        );
+        let mut battle = Battle::resume(compiled, state.clone(), SeededRng::new(Seed(0)), log());
         let successes = (0..tries).filter(|_| sampled.add_try(&mut battle, view, action, pair));
         Self { chance: successes.count() as f64 / tries as f64, ..sampled }
     }

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::format::{self, Record};
+use super::format::{self, Record, Subject};
 use super::snapshot::Snapshot;
 use crate::battle::View;
 use crate::battle::compiled::{Attribute, CompiledScenario, Counter, Resource};
 use crate::combatant::{Combatant, Life};
 use crate::dice::Percent;
 use crate::effects::{AppliesTo, Effect, EffectFlags, EffectPart, Expiry};
-use crate::terms::{CombatantId, StatId};
+use crate::terms::{CombatantId, LabelId, StatId};
 use crate::turn_order::{Declaration, Declared};
 
 impl Record {
@@ -21,6 +21,7 @@ impl Record {
         let view @ View { compiled, state, .. } = snapshot.view();
         let name = |id: CombatantId| compiled.name(id).to_owned();
         let combatants = state.combatants().iter().zip(own_stats(compiled));
+        let combatants = combatants.map(|(it, stats)| capture_combatant(view, it, &stats));
         Self {
             seed: format::StringU64(snapshot.seed.0),
             refereed: compiled.refereed,
@@ -33,13 +34,11 @@ impl Record {
                 free_action_taken: open.free_taken,
                 main_action_cost: open.main_taken,
                 extra_actions: open.extra_actions,
-                answers: state.activations,
+                activations: state.activations,
             }),
             order: state.order().list().iter().copied().map(name).collect(),
             extra_turns: state.schedule().extra_turns.iter().copied().map(name).collect(),
-            combatants: combatants
-                .map(|(combatant, stats)| capture_combatant(view, combatant, &stats))
-                .collect(),
+            combatants: combatants.collect(),
             generator: snapshot.chance.words().map(format::StringU64),
             scenario: Default::default(),
         }
@@ -49,9 +48,9 @@ impl Record {
 /// The stats that each combatant lists. Its other stats are recorded only if they are not 0.
 fn own_stats(compiled: &CompiledScenario) -> Vec<Vec<StatId>> {
     let mut own = vec![Vec::new(); compiled.instances.len()];
-    for start in &compiled.initial_values {
-        if let Attribute::Stat(stat) = start.value {
-            own[start.members.clone()].iter_mut().for_each(|stats| stats.push(stat));
+    for initial in &compiled.initial_values {
+        if let Attribute::Stat(stat) = initial.value {
+            own[initial.members.clone()].iter_mut().for_each(|stats| stats.push(stat));
         }
     }
     own
@@ -67,27 +66,25 @@ pub fn counters(
     })
 }
 
-/// Each supply of a combatant, with its key in a record.
-pub fn supplies(
+/// Each resource of a combatant, with its key in a record.
+pub fn resources(
     compiled: &CompiledScenario,
     id: CombatantId,
 ) -> impl Iterator<Item = (String, Attribute)> {
-    let name = move |supply: &Resource| {
-        let mut all = counters(compiled, id);
-        let counter = all.find(|(.., counter)| supply.value == Attribute::Counter(*counter));
-        counter.map_or_else(|| supply.name.clone(), |(action, key, _)| format!("{action}.{key}"))
-    };
-    compiled.template(id).resources.iter().map(move |supply| (name(supply), supply.value))
+    compiled.template(id).resources.iter().map(move |Resource { name, value, .. }| {
+        let counter = counters(compiled, id).find(|(.., it)| *value == Attribute::Counter(*it));
+        (counter.map_or(name.clone(), |(action, key, _)| format!("{action}.{key}")), *value)
+    })
 }
 
-/// The value to which a rest restores a supply if the record does not say: its starting value, or
-/// its current value if the starting value is rolled.
-pub fn default_rested_value(view: View, id: CombatantId, supply: Attribute) -> i32 {
+/// The value to which a rest restores a resource if the record does not say: its initial value, or
+/// its current value if the initial value is rolled.
+pub fn default_rested_value(view: View, id: CombatantId, attribute: Attribute) -> i32 {
     let mut rolled = view.compiled.rolled_values.iter();
-    if rolled.any(|start| start.value == supply && start.members.contains(&id.index())) {
-        view.base_attribute(id, supply)
+    if rolled.any(|initial| initial.value == attribute && initial.members.contains(&id.index())) {
+        view.base_attribute(id, attribute)
     } else {
-        View::new(view.compiled, &view.compiled.base_state).rested_value(id, supply)
+        View::new(view.compiled, &view.compiled.base_state).rested_value(id, attribute)
     }
 }
 
@@ -98,15 +95,11 @@ fn capture_combatant(view: View, combatant: &Combatant, stats: &[StatId]) -> for
         let value = state.counters[compiled.counter_index(combatant.id, counter)];
         actions.entry(action.into()).or_default().insert(key, value);
     }
-    let stat = |stat: &StatId| {
-        (
-            compiled.symbols.stats[stat.index()].clone(),
-            state.stats[compiled.stat_index(combatant.id, *stat)],
-        )
-    };
+    let stat_value = |stat: StatId| state.stats[compiled.stat_index(combatant.id, stat)];
+    let named_stat =
+        |stat: StatId| (compiled.symbols.stats[stat.index()].clone(), stat_value(stat));
     let all_stats = (0..compiled.symbols.stats.len()).map(StatId::from_index);
-    let gained =
-        all_stats.filter(|stat| state.stats[compiled.stat_index(combatant.id, *stat)] != 0);
+    let gained = all_stats.filter(|stat| stat_value(*stat) != 0);
     // No `..`, so that a new field cannot be forgotten. The team is stored in the scenario.
     let Combatant {
         id,
@@ -125,17 +118,21 @@ fn capture_combatant(view: View, combatant: &Combatant, stats: &[StatId]) -> for
         ref effects,
     } = *combatant;
     let known = !compiled.template(id).health_unknown;
+    let is_saturated = [i32::MIN, i32::MAX].contains(&combatant.initiative());
+    let declaration = state.schedule().declaration(id);
+    let rested = resources(compiled, id).filter_map(|(name, attribute)| {
+        let value = view.rested_value(id, attribute);
+        (value != default_rested_value(view, id, attribute)).then_some((name, value))
+    });
     format::Combatant {
         name: combatant.name(&compiled.names).into(),
         health: known.then_some(health),
         max_health: known.then_some(max_health),
         damage_taken: (!known).then_some(max_health - health),
-        removed: removed,
+        removed,
         delayed,
         initiative: combatant.initiative(),
-        base_initiative: [i32::MIN, i32::MAX]
-            .contains(&combatant.initiative())
-            .then_some(base_initiative),
+        base_initiative: is_saturated.then_some(base_initiative),
         armor: base_armor,
         down: match life {
             Life::Down { successes, failures } => {
@@ -152,20 +149,12 @@ fn capture_combatant(view: View, combatant: &Combatant, stats: &[StatId]) -> for
         has_fallen,
         acted,
         charge,
-        declaration: state
-            .schedule()
-            .declaration(id)
-            .map(|declared| capture_declaration(compiled, id, declared)),
+        declaration: declaration.map(|it| capture_declaration(compiled, id, it)),
         element,
         effects: effects.iter().map(|effect| capture_effect(compiled, effect)).collect(),
-        stats: stats.iter().copied().chain(gained).map(|id| stat(&id)).collect(),
+        stats: stats.iter().copied().chain(gained).map(named_stat).collect(),
         actions,
-        rested: supplies(compiled, id)
-            .filter(|(_, supply)| {
-                view.rested_value(id, *supply) != default_rested_value(view, id, *supply)
-            })
-            .map(|(name, supply)| (name, view.rested_value(id, supply)))
-            .collect(),
+        rested: rested.collect(),
     }
 }
 
@@ -198,25 +187,24 @@ fn capture_effect(compiled: &CompiledScenario, effect: Effect) -> format::Effect
         flags: EffectFlags { breaks_on, needs_concentration, is_trait, is_condition },
         fresh,
     } = effect;
-    let words = &compiled.symbols;
-    let stat = |stat: StatId| words.stats[stat.index()].clone();
+    let symbols = &compiled.symbols;
+    let stat = |stat: StatId| symbols.stats[stat.index()].clone();
+    let label = |label: LabelId| symbols.labels[label.index()].clone();
     format::Effect {
         kind,
-        name: name.map(|name| words.labels[name.index()].clone()),
+        name: name.map(label),
         amount: if is_percent { 0 } else { amount },
         source: source.map(|id| compiled.name(id).into()),
         subject: match applies_to {
             AppliesTo::Everything | AppliesTo::ToSummon(_) => None,
-            AppliesTo::Effects(word) => {
-                Some(format::Subject::Effects(words.labels[word.name.index()].clone()))
-            }
-            AppliesTo::Summoned(id) => Some(format::Subject::Summoned(compiled.name(id).into())),
-            AppliesTo::MaxHealth => Some(format::Subject::MaxHealth),
-            AppliesTo::Stat(id) => Some(format::Subject::Stat(stat(id))),
-            AppliesTo::Armor => Some(format::Subject::Armor),
-            AppliesTo::Roll(roll) => Some(format::Subject::Roll(roll)),
-            AppliesTo::AttacksAgainst => Some(format::Subject::AttacksAgainst),
-            AppliesTo::Type(kind) => Some(format::Subject::Type(words.types[kind.index()].clone())),
+            AppliesTo::Effects(filter) => Some(Subject::Effects(label(filter.name))),
+            AppliesTo::Summoned(id) => Some(Subject::Summoned(compiled.name(id).into())),
+            AppliesTo::MaxHealth => Some(Subject::MaxHealth),
+            AppliesTo::Stat(id) => Some(Subject::Stat(stat(id))),
+            AppliesTo::Armor => Some(Subject::Armor),
+            AppliesTo::Roll(roll) => Some(Subject::Roll(roll)),
+            AppliesTo::AttacksAgainst => Some(Subject::AttacksAgainst),
+            AppliesTo::Type(kind) => Some(Subject::Type(symbols.types[kind.index()].clone())),
         },
         dice: dice.map(|dice| dice.to_string()),
         ends: match expiry {
@@ -228,14 +216,14 @@ fn capture_effect(compiled: &CompiledScenario, effect: Effect) -> format::Effect
         save_ends: save_ends.map(|save| format::Difficulty {
             stat: stat(save.stat),
             dc: save.dc,
-            tags: words.tags_in(save.tags).cloned().collect(),
+            tags: symbols.tags_in(save.tags).cloned().collect(),
         }),
         percent: effect.part.percent().map(Percent::as_decimal),
-        only_while: only_while.map(|id| words.whiles[id.index()].clone()),
+        only_while: only_while.map(|id| symbols.whiles[id.index()].clone()),
         breaks_on: breaks_on.list(),
         concentration: needs_concentration,
         condition: is_condition,
         is_trait,
-        landed_this_turn: fresh,
+        applied_this_turn: fresh,
     }
 }

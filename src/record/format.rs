@@ -31,11 +31,8 @@ pub struct Record {
     pub scenario: Scenario,
 }
 
-fn without_empty_keys<S: Serializer>(
-    scenario: &impl Serialize,
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    to_json(scenario).serialize(serializer)
+fn without_empty_keys<S: Serializer>(value: &Scenario, serializer: S) -> Result<S::Ok, S::Error> {
+    to_json(value).serialize(serializer)
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -76,8 +73,8 @@ pub struct OpenTurn {
     #[serde(default, skip_serializing_if = "is_default")]
     pub extra_actions: u8,
     /// How many triggered actions have run in this turn.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub answers: u16,
+    #[serde(default, rename = "answers", skip_serializing_if = "is_default")]
+    pub activations: u16,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -113,12 +110,10 @@ pub struct Combatant {
     pub effects: Vec<Effect>,
     #[serde(default)]
     pub stats: BTreeMap<String, i32>,
-    /// Counters by action, then by `uses`, `spent`, `cooldown` or `held`. A rider's start with its
-    /// number.
+    /// By action, then by `uses`, `spent`, `cooldown` or `held`, with a rider's number in front.
     #[serde(default)]
     pub actions: BTreeMap<String, BTreeMap<String, i32>>,
-    /// The value to which a rest restores a stat or `ACTION.uses`, if the scenario does not
-    /// determine it.
+    /// What a rest restores a stat or `ACTION.uses` to, if the scenario does not determine it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rested: BTreeMap<String, i32>,
 }
@@ -178,8 +173,8 @@ pub struct Effect {
     pub condition: bool,
     #[serde(default, rename = "trait", skip_serializing_if = "is_default")]
     pub is_trait: bool,
-    #[serde(default)]
-    pub landed_this_turn: bool,
+    #[serde(default, rename = "landed_this_turn")]
+    pub applied_this_turn: bool,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]

@@ -41,11 +41,7 @@ impl Keyed {
         };
         // Whether there is a referee is a setting of the game, which undo must not change.
         battle.refereed = false;
-        let combatants = battle
-            .combatants
-            .drain(..)
-            .map(|combatant| (combatant.name.clone(), combatant))
-            .collect();
+        let combatants = battle.combatants.drain(..).map(|it| (it.name.clone(), it)).collect();
         let (mut entries, mut roster) = (BTreeMap::new(), Vec::new());
         for def in battle.scenario.combatants.drain(..) {
             // A single "Rat" and a group named "Rat" may both exist.
@@ -96,9 +92,8 @@ impl Patch {
             snapshot.state.rebuild(|combatants, _| {
                 for combatant in combatants {
                     let effects = std::mem::take(&mut combatant.effects);
-                    combatant
-                        .effects
-                        .extend(effects.iter().map(|effect| Effect { source: None, ..effect }));
+                    let without_source = |effect| Effect { source: None, ..effect };
+                    combatant.effects.extend(effects.iter().map(without_source));
                 }
             });
             snapshot
@@ -126,12 +121,10 @@ impl Patch {
     ) -> Result<Snapshot> {
         // Parsed twice, so that a long history is never in memory as values all at once.
         let patches = patches.into_iter().map(|patch| serde_json::from_str::<Value>(patch.text()));
-        let has_scenario = |patch: &Value| {
-            ["/entries", "/roster", "/battle/scenario"]
-                .iter()
-                .any(|path| patch.pointer(path).is_some())
-        };
-        let with_scenario = patches.clone().flatten().any(|patch| has_scenario(&patch));
+        let scenario_paths = ["/entries", "/roster", "/battle/scenario"];
+        let has_scenario =
+            |patch: Value| scenario_paths.iter().any(|it| patch.pointer(it).is_some());
+        let with_scenario = patches.clone().flatten().any(has_scenario);
         let mut data = to_json(&Keyed::new(snapshot, with_scenario));
         for patch in patches {
             json_patch::merge(&mut data, &patch?);

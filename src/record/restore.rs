@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::capture;
-use super::format::{self, Record};
+use super::format::{self, Absence, DeathSaves, Ends, Record, Subject};
 use super::snapshot::Snapshot;
 use crate::battle::compiled::Symbols;
 use crate::battle::state::OpenTurn;
@@ -33,7 +33,7 @@ impl Record {
 
     /// Uses a fight that is already compiled, instead of the record's scenario.
     pub(super) fn restore_in(&self, fight: Arc<PreparedFight>) -> Result<Snapshot> {
-        let fight = PreparedFight::with_words(fight, self.effect_words())
+        let fight = PreparedFight::with_words(fight, self.effect_symbols())
             .map_err(|error| anyhow!("a word or a while of an effect: {}", error.kind))?;
         let compiled = &fight.compiled;
         let ids =
@@ -44,23 +44,23 @@ impl Record {
         Ok(Snapshot { fight, seed: Seed(self.seed.0), state, chance })
     }
 
-    /// The words that the effects use. The scenario may lack them, if a player applied the effect
+    /// The symbols that the effects use. The scenario may lack them, if a player applied the effect
     /// or the rule behind it has since been changed.
-    fn effect_words(&self) -> Symbols {
-        let mut words = Symbols::default();
+    fn effect_symbols(&self) -> Symbols {
+        let mut symbols = Symbols::default();
         for effect in self.combatants.iter().flat_map(|combatant| &combatant.effects) {
-            words.labels.extend(effect.name.clone());
-            words.stats.extend(effect.save_ends.as_ref().map(|save| save.stat.clone()));
-            words.tags.extend(effect.save_ends.iter().flat_map(|save| save.tags.clone()));
-            words.whiles.extend(effect.only_while.clone());
+            symbols.labels.extend(effect.name.clone());
+            symbols.stats.extend(effect.save_ends.as_ref().map(|save| save.stat.clone()));
+            symbols.tags.extend(effect.save_ends.iter().flat_map(|save| save.tags.clone()));
+            symbols.whiles.extend(effect.only_while.clone());
             match &effect.subject {
-                Some(format::Subject::Effects(name)) => words.labels.push(name.clone()),
-                Some(format::Subject::Stat(stat)) => words.stats.push(stat.clone()),
-                Some(format::Subject::Type(kind)) => words.types.push(kind.clone()),
+                Some(Subject::Effects(name)) => symbols.labels.push(name.clone()),
+                Some(Subject::Stat(stat)) => symbols.stats.push(stat.clone()),
+                Some(Subject::Type(kind)) => symbols.types.push(kind.clone()),
                 _ => {}
             }
         }
-        words
+        symbols
     }
 }
 
@@ -71,10 +71,8 @@ struct Restorer<'a> {
 
 fn index_of(word: &str, known: &[String], what: &str) -> Result<usize> {
     let exact = known.iter().position(|other| other == word);
-    let found = exact.or_else(|| {
-        known.iter().position(|other| other.to_lowercase() == word.trim().to_lowercase())
-    });
-    found.ok_or_else(|| {
+    let loose = || known.iter().position(|it| it.to_lowercase() == word.trim().to_lowercase());
+    exact.or_else(loose).ok_or_else(|| {
         let suggestion = Suggestion::new(word, known.iter().map(String::as_str));
         anyhow!("the scenario has no {what} \"{}\"; {suggestion}", shortened(word))
     })
@@ -113,13 +111,12 @@ impl Restorer<'_> {
             "turn or round: it is out of all range; make it smaller"
         );
         let mut state = self.compiled.base_state.clone();
-        let ids = self
-            .permutation(record.combatants.iter().map(|saved| &saved.name))
-            .context("combatants")?;
+        let names = record.combatants.iter().map(|saved| &saved.name);
+        let ids = self.permutation(names).context("combatants")?;
         let mut all = state.combatants().to_vec();
         for (id, saved) in ids.into_iter().zip(&record.combatants) {
             let combatant = self.combatant(id, saved).with_context(|| saved.name.clone())?;
-            self.numbers(&mut state, id, saved).with_context(|| saved.name.clone())?;
+            self.values(&mut state, id, saved).with_context(|| saved.name.clone())?;
             if let Some(declaration) = &saved.declaration
                 && combatant.check_can_take_effects().is_ok()
             {
@@ -154,7 +151,7 @@ impl Restorer<'_> {
                 main_taken: open.main_action_cost,
                 extra_actions: open.extra_actions,
             });
-            state.activations = open.answers;
+            state.activations = open.activations;
             state.schedule_mut().advances.clone_from(&open.advances);
         }
         state.update_outcome(self.compiled);
@@ -185,16 +182,14 @@ impl Restorer<'_> {
         let life = match saved.down {
             _ if health > 0 => Life::Standing,
             _ if saved.removed => Life::Dead,
-            _ if saved.absent == Some(format::Absence::ToCome) => Life::NotArrived,
-            _ if saved.absent == Some(format::Absence::Left) => Life::Left,
+            _ if saved.absent == Some(Absence::ToCome) => Life::NotArrived,
+            _ if saved.absent == Some(Absence::Left) => Life::Left,
             _ if is_scenery && !saved.has_fallen => Life::Scenery,
             None => Life::Dead,
-            Some(format::DeathSaves { stable: true, .. }) => Life::Stable,
-            Some(format::DeathSaves {
-                successes: successes @ ..3,
-                failures: failures @ ..3,
-                ..
-            }) => Life::Down { successes, failures },
+            Some(DeathSaves { stable: true, .. }) => Life::Stable,
+            Some(DeathSaves { successes, failures, .. }) if successes < 3 && failures < 3 => {
+                Life::Down { successes, failures }
+            }
             Some(_) => bail!("down: its successes and failures must each be from 0 to 2"),
         };
         let mut combatant = Combatant {
@@ -246,8 +241,8 @@ impl Restorer<'_> {
         })
     }
 
-    /// Restores a combatant's stats, counters and supplies, which are kept in the state.
-    fn numbers(&self, state: &mut State, id: CombatantId, saved: &format::Combatant) -> Result<()> {
+    /// Restores a combatant's stats, counters and rested values, which are kept in the state.
+    fn values(&self, state: &mut State, id: CombatantId, saved: &format::Combatant) -> Result<()> {
         for (name, value) in &saved.stats {
             state.stats[self.compiled.stat_index(id, self.stat(name)?)] = *value;
         }
@@ -258,17 +253,17 @@ impl Restorer<'_> {
                 state.counters[self.compiled.counter_index(id, counter)] = value;
             }
         }
-        for (name, supply) in capture::supplies(self.compiled, id) {
-            let default =
-                capture::default_rested_value(View::new(self.compiled, state), id, supply);
+        for (name, attribute) in capture::resources(self.compiled, id) {
+            let view = View::new(self.compiled, state);
+            let default = capture::default_rested_value(view, id, attribute);
             let rested = saved.rested.get(&name).copied().unwrap_or(default);
-            state.set_rested_value(self.compiled, id, supply, rested);
+            state.set_rested_value(self.compiled, id, attribute, rested);
         }
         Ok(())
     }
 
     fn effect(&self, saved: &format::Effect) -> Result<Effect> {
-        let words = &self.compiled.symbols;
+        let symbols = &self.compiled.symbols;
         let amount = saved.percent.map_or(saved.amount, |percent| Percent::from_decimal(percent).0);
         ensure!(
             amount >= 0 || saved.kind.is_signed(),
@@ -277,48 +272,49 @@ impl Restorer<'_> {
         );
         let save_ends = saved.save_ends.as_ref().map(|save| {
             let mut tags =
-                save.tags.iter().map(|tag| index_of(tag, &words.tags, "tag").map(Tags::single));
+                save.tags.iter().map(|tag| index_of(tag, &symbols.tags, "tag").map(Tags::single));
             let tags = tags.try_fold(Tags::default(), |all, tag| tag.map(|tag| all.union(tag)))?;
             anyhow::Ok(Difficulty { stat: self.stat(&save.stat)?, dc: save.dc, tags })
         });
         let only_while =
-            saved.only_while.as_ref().map(|text| index_of(text, &words.whiles, "while"));
+            saved.only_while.as_ref().map(|text| index_of(text, &symbols.whiles, "while"));
         let part = EffectPart {
             kind: saved.kind,
             applies_to: match &saved.subject {
                 None => AppliesTo::Everything,
-                Some(format::Subject::Stat(name)) => AppliesTo::Stat(self.stat(name)?),
-                Some(format::Subject::MaxHealth) => AppliesTo::MaxHealth,
-                Some(format::Subject::Summoned(name)) => AppliesTo::Summoned(self.id(name)?),
-                Some(format::Subject::Effects(word)) => AppliesTo::Effects(EffectFilter {
+                Some(Subject::Stat(name)) => AppliesTo::Stat(self.stat(name)?),
+                Some(Subject::MaxHealth) => AppliesTo::MaxHealth,
+                Some(Subject::Summoned(name)) => AppliesTo::Summoned(self.id(name)?),
+                Some(Subject::Effects(word)) => AppliesTo::Effects(EffectFilter {
                     kind: word.trim().parse().ok(),
-                    name: LabelId::from_index(index_of(word, &words.labels, "effect")?),
+                    name: LabelId::from_index(index_of(word, &symbols.labels, "effect")?),
                 }),
-                Some(format::Subject::Armor) => AppliesTo::Armor,
-                Some(format::Subject::Roll(roll)) => AppliesTo::Roll(*roll),
-                Some(format::Subject::AttacksAgainst) => AppliesTo::AttacksAgainst,
-                Some(format::Subject::Type(name)) => AppliesTo::Type(DamageType::from_index(
-                    index_of(name, &words.types, "damage type")?,
-                )),
+                Some(Subject::Armor) => AppliesTo::Armor,
+                Some(Subject::Roll(roll)) => AppliesTo::Roll(*roll),
+                Some(Subject::AttacksAgainst) => AppliesTo::AttacksAgainst,
+                Some(Subject::Type(name)) => {
+                    let index = index_of(name, &symbols.types, "damage type")?;
+                    AppliesTo::Type(DamageType::from_index(index))
+                }
             },
             amount,
             is_percent: saved.percent.is_some(),
             only_while: only_while.transpose()?.map(WhileId::from_index),
             dice: saved.dice.as_ref().map(|dice| dice.parse()).transpose().context("dice")?,
         };
-        let name = saved.name.as_ref().map(|name| index_of(name, &words.labels, "effect"));
+        let name = saved.name.as_ref().map(|name| index_of(name, &symbols.labels, "effect"));
         Ok(Effect {
             part,
             name: name.transpose()?.map(LabelId::from_index),
             source: saved.source.as_ref().map(|name| self.id(name)).transpose()?,
             expiry: match &saved.ends {
                 None => Expiry::Never,
-                Some(format::Ends::AfterTurns(0)) => {
+                Some(Ends::AfterTurns(0)) => {
                     bail!("after_turns must be at least 1; to end an effect, take it out")
                 }
-                Some(format::Ends::AfterTurns(turns)) => Expiry::After(*turns),
-                Some(format::Ends::AtTurnStartOf(name)) => Expiry::TurnStart(self.id(name)?),
-                Some(format::Ends::AtTurnEndOf(name)) => Expiry::TurnEnd(self.id(name)?),
+                Some(Ends::AfterTurns(turns)) => Expiry::After(*turns),
+                Some(Ends::AtTurnStartOf(name)) => Expiry::TurnStart(self.id(name)?),
+                Some(Ends::AtTurnEndOf(name)) => Expiry::TurnEnd(self.id(name)?),
             },
             save_ends: save_ends.transpose()?,
             flags: EffectFlags {
@@ -327,7 +323,7 @@ impl Restorer<'_> {
                 is_trait: saved.is_trait,
                 is_condition: saved.condition,
             },
-            fresh: saved.landed_this_turn,
+            fresh: saved.applied_this_turn,
         })
     }
 }

@@ -41,14 +41,10 @@ impl Snapshot {
     }
 
     /// Carries this state over to a changed scenario.
-    pub fn with_fight(&self, fight: PreparedFight, renewals: &[Override]) -> Self {
-        let mut battle = Battle::resume(
-            &fight.compiled,
-            self.state.clone(),
-            self.chance.clone(),
-            EventLog::off(),
-        );
-        battle.carry_over(&self.fight.compiled, renewals);
+    pub fn with_fight(&self, fight: PreparedFight, overrides: &[Override]) -> Self {
+        let (state, chance) = (self.state.clone(), self.chance.clone());
+        let mut battle = Battle::resume(&fight.compiled, state, chance, EventLog::off());
+        battle.carry_over(&self.fight.compiled, overrides);
         let Battle { state, chance, .. } = battle;
         Self { fight: fight.into(), seed: self.seed, state, chance }
     }

@@ -196,11 +196,7 @@ fn default_reaction(reaction: Reaction) -> ReactionKeys {
         }
         Reaction::Lava => (None, Some(lasting(EffectType::Poison, Some(3), 3))),
     };
-    ReactionKeys {
-        damage: damage.map_or_else(OneOrMany::default, |dice| {
-            OneOrMany::one(AmountOr::Amount((&dice).into()))
-        }),
-        effect: effect.map_or_else(OneOrMany::default, OneOrMany::one),
-        ..ReactionKeys::default()
-    }
+    let damage = damage.map(|dice| OneOrMany::one(AmountOr::Amount((&dice).into())));
+    let effect = effect.map(OneOrMany::one).unwrap_or_default();
+    ReactionKeys { damage: damage.unwrap_or_default(), effect, ..ReactionKeys::default() }
 }

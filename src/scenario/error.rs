@@ -163,19 +163,12 @@ fn hint(what: &str, word: &str, suggestion: &Suggestion) -> &'static str {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{field}: {kind}")]
 pub struct ScenarioError {
     pub field: FieldPath,
     pub kind: ErrorKind,
 }
-
-impl fmt::Display for ScenarioError {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}: {}", self.field, self.kind)
-    }
-}
-
-impl std::error::Error for ScenarioError {}
 
 impl ScenarioError {
     /// Moves an error under `combatants` to the fight in which that combatant is written. The first
@@ -185,11 +178,8 @@ impl ScenarioError {
             [PathSegment::Name(list), PathSegment::Index(index, name), rest @ ..]
                 if list == "combatants" && *index >= party_size =>
             {
-                fight
-                    .key(list)
-                    .item(index - party_size, name.as_deref())
-                    .join(rest)
-                    .error(self.kind)
+                let combatant = fight.key(list).item(index - party_size, name.as_deref());
+                combatant.join(rest).error(self.kind)
             }
             _ => self,
         }

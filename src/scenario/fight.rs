@@ -21,8 +21,8 @@ pub struct PreparedFight {
     pub compiled: CompiledScenario,
     /// The remaining fights of its series.
     pub upcoming: Vec<Arc<UpcomingFight>>,
-    /// Where each of `compiled.starts` is written in the scenario.
-    pub(super) start_fields: Vec<FieldPath>,
+    /// Where each of `compiled.initial_values` is written in the scenario.
+    pub(super) initial_fields: Vec<FieldPath>,
     pub(super) guessed_targets: Vec<GuessedTarget>,
 }
 
@@ -69,8 +69,7 @@ impl PreparedFight {
     }
 
     /// Whether a combatant goes on to the next fight: it is undefeated and not marked `stays`. The
-    /// party takes its dead along. One with no team is defeated if it is at 0 health and not
-    /// stable.
+    /// party takes its dead along. Without a team, it must be standing or stable.
     pub fn joins_next_fight(&self, state: &State, id: CombatantId) -> bool {
         let combatant = state.combatant(id);
         let team = &self.compiled.team(combatant.team).name;
@@ -100,8 +99,7 @@ impl Scenario {
             self.combatants[current.compiled.instances[id.index()].def_index].stays = None;
         }
         if self.fights.is_empty() {
-            // The default limit depends on the size of this fight, so it must not apply to the
-            // next.
+            // The default limit depends on the size of this fight, so the next must not inherit it.
             let default = (&(TURNS_PER_COMBATANT * current.compiled.names.len())).into();
             let max_turns = self.rules.max_turns.take_if(|limit| *limit == default);
             self.fights.push(Encounter { number: Some(1), max_turns, ..Encounter::default() });

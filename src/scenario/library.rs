@@ -23,22 +23,17 @@ fn conflicts<T: PartialEq>(own: &BTreeMap<String, T>, other: &BTreeMap<String, T
 impl Scenario {
     /// The names of the formulas, actions and conditions that both have, and define differently.
     pub fn conflicting_names(&self, other: &Self) -> Vec<String> {
-        [
-            conflicts(&self.formulas, &other.formulas),
-            conflicts(&self.actions, &other.actions),
-            conflicts(&self.conditions, &other.conditions),
-        ]
-        .concat()
+        let mut names = conflicts(&self.formulas, &other.formulas);
+        names.extend(conflicts(&self.actions, &other.actions));
+        names.extend(conflicts(&self.conditions, &other.conditions));
+        names
     }
 
     /// Whether it has the definition that `other` has for `name`.
     pub fn has_same_definition(&self, other: &Self, name: &str) -> bool {
         self.formulas.get(name) == other.formulas.get(name)
             && other.actions.get(name).is_none_or(|action| self.actions.get(name) == Some(action))
-            && other
-                .conditions
-                .get(name)
-                .is_none_or(|condition| self.conditions.get(name) == Some(condition))
+            && other.conditions.get(name).is_none_or(|it| self.conditions.get(name) == Some(it))
     }
 
     /// Adds the definitions of `other` whose names are not taken yet.
@@ -73,9 +68,8 @@ impl Scenario {
         let formulas = by_lowercase_name(&self.formulas);
         let (mut found, mut pending) = (BTreeMap::new(), vec![json.to_string()]);
         while let Some(text) = pending.pop() {
-            for &(name, formula) in
-                identifiers(&text.to_lowercase()).filter_map(|word| formulas.get(word))
-            {
+            let text = text.to_lowercase();
+            for &(name, formula) in identifiers(&text).filter_map(|word| formulas.get(word)) {
                 if found.insert(name, formula).is_none() {
                     pending.push(formula.0.clone());
                 }
@@ -122,10 +116,9 @@ impl Scenario {
         {
             used.words = self.words.clone();
         }
+        let is_seen = |name: &str| seen_texts.contains(&name.to_lowercase());
         for (language, names) in &self.names {
-            for (name, forms) in
-                names.iter().filter(|(name, _)| seen_texts.contains(&name.to_lowercase()))
-            {
+            for (name, forms) in names.iter().filter(|(name, _)| is_seen(name)) {
                 used.names.entry(language.clone()).or_default().insert(name.clone(), forms.clone());
             }
         }
@@ -143,8 +136,7 @@ fn identifiers(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_')
 }
 
-/// Copies a definition. The first time, returns it as JSON with an empty key, to be searched in
-/// turn.
+/// Copies a definition. The first time, returns it as JSON under an empty key, to be searched.
 fn copy_once<T: Clone + Serialize>(
     from: &NameIndex<T>,
     name: &str,

@@ -1,11 +1,10 @@
-//! Prepares a scenario for battle. Each fight of a series is compiled by itself, with the party in
-//! it.
+//! Prepares a scenario for battle. Each fight of a series is compiled separately, with the party.
 
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::compile::{compile_single, merge_words};
+use super::compile::{compile_single, merge_symbols};
 use super::error::{ErrorKind, FieldPath, PathSegment, Result, ScenarioError};
 use super::fight::{PreparedFight, UpcomingFight};
 use super::model::{CombatantDef, Encounter, Scenario, is_same_name};
@@ -27,28 +26,24 @@ impl PreparedFight {
         prepare(scenario, Symbols::default(), true)
     }
 
-    /// Makes sure that the fight has ids for `words`, even if its scenario does not mention them.
-    pub fn with_words(fight: Arc<Self>, words: Symbols) -> Result<Arc<Self>> {
-        match merge_words(&fight.compiled.symbols, words)? {
-            Some(words) => {
-                Ok(prepare(fight.scenario.clone(), words, fight.compiled.refereed)?.into())
-            }
-            None => Ok(fight),
-        }
+    /// Makes sure that the fight has ids for `symbols`, even if its scenario does not mention them.
+    pub fn with_words(fight: Arc<Self>, symbols: Symbols) -> Result<Arc<Self>> {
+        let Some(all) = merge_symbols(&fight.compiled.symbols, symbols)? else { return Ok(fight) };
+        Ok(prepare(fight.scenario.clone(), all, fight.compiled.refereed)?.into())
     }
 }
 
-/// `words` keep their ids.
-pub fn prepare(mut scenario: Scenario, words: Symbols, refereed: bool) -> Result<PreparedFight> {
+/// `symbols` keep their ids.
+pub fn prepare(mut scenario: Scenario, symbols: Symbols, refereed: bool) -> Result<PreparedFight> {
     if scenario.fights.is_empty() {
-        return compile_single(scenario, words, refereed);
+        return compile_single(scenario, symbols, refereed);
     }
     scenario.assign_default_teams();
-    let is_under_way = scenario.fights[0].number.is_some();
-    validate_series(&scenario, refereed || is_under_way)?;
+    let is_in_progress = scenario.fights[0].number.is_some();
+    validate_series(&scenario, refereed || is_in_progress)?;
     scenario.expand_actions()?;
     let fights = std::mem::take(&mut scenario.fights);
-    let mut first = compile_fight(scenario, &fights, 0, words, refereed)?;
+    let mut first = compile_fight(scenario, &fights, 0, symbols, refereed)?;
     for index in 1..fights.len() {
         let last = first.upcoming.last().map_or(&first, |next| &next.fight);
         let party = party_after(&last.scenario);
@@ -122,7 +117,7 @@ fn compile_fight(
     mut scenario: Scenario,
     fights: &[Encounter],
     index: usize,
-    words: Symbols,
+    symbols: Symbols,
     refereed: bool,
 ) -> Result<PreparedFight> {
     let Encounter { name, rest, combatants, max_turns, .. } = &fights[index];
@@ -133,16 +128,16 @@ fn compile_fight(
     }
     let series_limit = scenario.rules.max_turns.take();
     scenario.rules.max_turns = max_turns.clone().or(series_limit.clone());
-    let mut fight =
-        compile_single(scenario, words, refereed).map_err(|error| match error.field.0.last() {
-            Some(PathSegment::Name(key)) if key == "max_turns" && max_turns.is_some() => {
-                ScenarioError { field: field.key(key), ..error }
-            }
-            _ => error.relocate_to_fight(&field, party_size),
-        })?;
+    let relocate = |error: ScenarioError| match error.field.0.last() {
+        Some(PathSegment::Name(key)) if key == "max_turns" && max_turns.is_some() => {
+            field.key(key).error(error.kind)
+        }
+        _ => error.relocate_to_fight(&field, party_size),
+    };
+    let mut fight = compile_single(scenario, symbols, refereed).map_err(relocate)?;
     let first = fights[0].number.unwrap_or(1).clamp(1, 1_000_000);
     let (number, compiled) = (first + index as u32, &mut fight.compiled);
-    let until_a_long_rest =
+    let before_long_rest =
         fights[index + 1..].iter().take_while(|later| later.rest != Some(Rest::Long));
     let team = compiled.travellers().next().map(|id| compiled.base_state.combatant(id).team);
     compiled.series = Some(SeriesInfo {
@@ -150,7 +145,7 @@ fn compile_fight(
         last: first + fights.len() as u32 - 1,
         name: name.clone().unwrap_or_else(|| describe_opponents(compiled, str::to_owned)),
         rest: *rest,
-        fights_left: until_a_long_rest.count() as u32,
+        fights_left: before_long_rest.count() as u32,
         travellers: team.unwrap_or_default(),
     });
     // This fight's turn limit must not apply to the next.
@@ -169,10 +164,10 @@ pub fn describe_opponents(
     let mut counts = IndexMap::<_, usize>::new();
     let party = compiled.travellers().next().map(|id| compiled.base_state.combatant(id).team);
     for id in compiled.base_state.ids() {
-        let (member, name) = (&compiled.instances[id.index()], compiled.name(id));
+        let (instance, name) = (&compiled.instances[id.index()], compiled.name(id));
         let is_an_enemy =
             Some(compiled.base_state.combatant(id).team) != party && !compiled.refereed;
-        if (!member.travels || is_an_enemy) && member.template.arrives != Arrival::Summoned {
+        if (!instance.travels || is_an_enemy) && instance.template.arrives != Arrival::Summoned {
             let stem = Some(split_number(name).0).filter(|stem| !stem.is_empty());
             *counts.entry(stem.unwrap_or(name)).or_default() += 1;
         }

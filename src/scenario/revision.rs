@@ -68,8 +68,9 @@ impl<'a> Revision<'a> {
         if old.base_state.ids().any(|id| traits_of(self.old, id) != traits_of(&fight, id)) {
             return Err(RevisionError::StartingEffect);
         }
-        let renewals = self.changed.iter().flat_map(|changed| renewals(&fight, changed)).collect();
-        Ok((fight, renewals))
+        let overrides =
+            self.changed.iter().flat_map(|changed| overrides(&fight, changed)).collect();
+        Ok((fight, overrides))
     }
 }
 
@@ -78,28 +79,24 @@ fn traits_of(fight: &PreparedFight, id: CombatantId) -> Vec<(&Effect, &[Effect])
     let parts = |effect: &Effect| {
         Some(&look_up(&fight.scenario.conditions, effect.condition.as_ref()?)?.1.effect[..])
     };
-    fight
-        .definition(id)
-        .traits
-        .iter()
-        .map(|effect| (effect, parts(effect).unwrap_or_default()))
-        .collect()
+    let traits = fight.definition(id).traits.iter();
+    traits.map(|effect| (effect, parts(effect).unwrap_or_default())).collect()
 }
 
-/// The starting values at or under the path that was set.
-fn renewals(fight: &PreparedFight, changed: &ChangedValue) -> Vec<Override> {
+/// The initial values at or under the path that was set.
+fn overrides(fight: &PreparedFight, changed: &ChangedValue) -> Vec<Override> {
     let members: HashSet<_> = changed.members.iter().collect();
     let is_member = |index: &usize| members.contains(&fight.compiled.names[*index]);
-    let mut renewals = Vec::new();
-    for (start, field) in fight.compiled.initial_values.iter().zip(&fight.start_fields) {
+    let mut overrides = Vec::new();
+    for (initial, field) in fight.compiled.initial_values.iter().zip(&fight.initial_fields) {
         if field.starts_in_combatant_with(&changed.field) {
-            renewals.extend(start.members.clone().filter(is_member).map(|index| Override {
+            overrides.extend(initial.members.clone().filter(is_member).map(|index| Override {
                 id: CombatantId::from_index(index),
-                value: start.value,
-                adjustment: changed.shift,
+                value: initial.value,
+                adjustment: changed.adjustment,
                 revives: changed.is_individual,
             }));
         }
     }
-    renewals
+    overrides
 }

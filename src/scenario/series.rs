@@ -15,11 +15,10 @@ pub fn fight_field(index: usize, fight: &Encounter) -> FieldPath {
 /// Parses "short rest" or "long rest", in English or Russian.
 pub fn parse_rest(text: &str) -> Option<Rest> {
     let text = text.to_lowercase();
-    match text.split([' ', '-', '_']).filter(|word| !word.is_empty()).collect::<Vec<_>>()[..] {
-        ["short", "rest"] | ["rest", "short"] | ["короткий", "отдых"] => {
-            Some(Rest::Short)
-        }
-        ["long", "rest"] | ["rest", "long"] | ["долгий" | "длинный", "отдых"] => {
+    let words: Vec<_> = text.split([' ', '-', '_']).filter(|word| !word.is_empty()).collect();
+    match &*words.join(" ") {
+        "short rest" | "rest short" | "короткий отдых" => Some(Rest::Short),
+        "long rest" | "rest long" | "долгий отдых" | "длинный отдых" => {
             Some(Rest::Long)
         }
         _ => None,
@@ -36,11 +35,10 @@ pub fn parse_fights(text: &str) -> Result<Vec<Encounter>, ErrorKind> {
                 return Err(ErrorKind::Invalid("say which rest it is: short rest, or long rest"));
             }
             None if fights.len() == MAX_FIGHTS => return Err(TOO_MANY_FIGHTS),
-            None => fights.push(Encounter {
-                vs: Some(piece.into()),
-                rest: rest.take(),
-                ..Encounter::default()
-            }),
+            None => {
+                let vs = Some(piece.into());
+                fights.push(Encounter { vs, rest: rest.take(), ..Encounter::default() });
+            }
         }
     }
     match rest {

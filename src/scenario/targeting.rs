@@ -24,9 +24,7 @@ pub fn guessed_targets(scenario: &Scenario) -> Vec<GuessedTarget> {
             if action.target.is_none()
                 && !is_offensive(action)
                 && effects.iter().any(is_modifier)
-                && effects
-                    .iter()
-                    .all(|effect| is_modifier(effect) || intent(effect) != Intent::Harm)
+                && effects.iter().all(|it| is_modifier(it) || intent(it) != Intent::Harm)
             {
                 guessed.push(GuessedTarget { def_index, action_index });
             }
@@ -102,6 +100,6 @@ fn intent(effect: &Effect) -> Intent {
     let mut texts =
         effect.amount.iter().chain(&effect.percent).map(|amount| &amount.0).chain(&effect.dice);
     let is_negative = texts.any(|text| text.trim_start().starts_with(['-', '\u{2212}', '–']));
-    let written = IntentHints { against: effect.against == Some(true), is_negative };
-    effect.kind.map_or(Intent::Neither, |kind| kind.intent(written))
+    let hints = IntentHints { against: effect.against == Some(true), is_negative };
+    effect.kind.map_or(Intent::Neither, |kind| kind.intent(hints))
 }

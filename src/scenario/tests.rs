@@ -5,6 +5,7 @@ use super::model::to_json;
 use super::setting::Setting;
 use super::warnings::{Warning, warnings};
 use super::*;
+use crate::files::bestiary::Bestiary;
 use crate::files::built_in;
 use crate::files::source::Source;
 use crate::testing::{roster, scenario, sketch};
@@ -44,21 +45,16 @@ fn errors_name_the_field_and_the_fix() {
             "inside each strike",
         ),
     ] {
-        let error = PreparedFight::compile(sketch(
-            "",
-            &[&format!("A x {keys}"), "B y stats = { luck = 1 }"],
-        ))
-        .unwrap_err();
+        let scenario = sketch("", &[&format!("A x {keys}"), "B y stats = { luck = 1 }"]);
+        let error = PreparedFight::compile(scenario).unwrap_err();
         assert!(error.to_string().contains(message), "{keys}: {error}");
     }
 }
 
 #[test]
 fn an_empty_roster_and_duplicate_names_are_typed_errors() {
-    assert_eq!(
-        PreparedFight::compile(Scenario::default()).unwrap_err().kind,
-        ErrorKind::EmptyRoster
-    );
+    let empty = PreparedFight::compile(Scenario::default());
+    assert_eq!(empty.unwrap_err().kind, ErrorKind::EmptyRoster);
     let twice = PreparedFight::compile(sketch("", &["A x", "A y"]));
     assert_eq!(twice.unwrap_err().kind, ErrorKind::DuplicateCombatant("A".into()));
 }
@@ -68,8 +64,8 @@ fn filling_in_the_defaults_again_changes_nothing() {
     for name in built_in::names() {
         let Source::Scenario(draft) = Source::built_in(name).unwrap() else { panic!("{name}") };
         let mut scenario = draft.scenario.clone();
-        let ours = crate::files::bestiary::Bestiary::built_in().unwrap().convert_all().creatures;
-        let mut bestiary = (*draft.merge_creatures_into(ours.into())).clone();
+        let creatures = Bestiary::built_in().unwrap().convert_all().creatures;
+        let mut bestiary = (*draft.merge_creatures_into(creatures.into())).clone();
         bestiary.import_definitions(crate::files::library::d20());
         super::creatures::resolve_creatures(&bestiary, &mut scenario).unwrap();
         let once = PreparedFight::compile(scenario).unwrap().scenario;
@@ -90,69 +86,53 @@ fn an_action_that_only_helps_targets_its_own_side() {
         ("effect = { kind = 'modify', stat = 'armor', amount = -1 }", Strongest),
         ("damage = 1, effect = { kind = 'shield', amount = 1, on = 'self' }", Strongest),
     ] {
-        let fight = roster(
-            "",
-            &[&format!("A x target = 'strongest', actions = [{{ name = 'S', {keys} }}]"), "B y"],
-        );
+        let row = format!("A x target = 'strongest', actions = [{{ name = 'S', {keys} }}]");
+        let fight = roster("", &[&row, "B y"]);
         assert_eq!(fight.compiled.templates[0].actions[0].target, target, "{keys}");
     }
 }
 
 #[test]
 fn unusable_actions_and_typos_get_warnings() {
-    let of = |rows| warnings(&roster("", rows));
+    let warnings_for = |rows: &[&str]| warnings(&roster("", rows));
     let name = String::from;
-    assert_eq!(of(&["A x", "B x"]), [Warning::OneTeam, Warning::NoDamage]);
-    assert_eq!(
-        of(&[
-            "A x actions = [{ name = 'S', damage = 1 }, { name = 'T', heal = 1 }, { name = 'U', when = false }]",
-            "B y damage = 1"
-        ]),
-        [Warning::Unreachable { owner: name("A"), action: name("T"), instead: name("S") }]
-    );
-    assert_eq!(
-        of(&[
-            "A x stats = { mp = 1 }, actions = [{ name = 'S', damage = 'target.mp', spend = { mp = 2 } }]",
-            "B y damage = 1"
-        ]),
-        [
-            Warning::Unaffordable { owner: name("A"), action: name("S"), stat: name("mp") },
-            Warning::TargetLacksStat { owner: name("B"), stat: name("mp") }
-        ]
-    );
-    assert_eq!(
-        of(&["A x damage = 1, type = 'fire'", "B y damage = 1, resist = ['fier', 'acid']"]),
-        [Warning::UnknownWord { word: name("fier"), near: Some(name("fire")) }]
-    );
+    assert_eq!(warnings_for(&["A x", "B x"]), [Warning::OneTeam, Warning::NoDamage]);
+    let with_enemy = |row| warnings(&roster("", &[row, "B y damage = 1"]));
+    let row = "A x actions = [{ name = 'S', damage = 1 }, { name = 'T', heal = 1 }, { name = 'U', when = false }]";
+    let unreachable =
+        Warning::Unreachable { owner: name("A"), action: name("T"), instead: name("S") };
+    assert_eq!(with_enemy(row), [unreachable]);
+    let row = "A x stats = { mp = 1 }, actions = [{ name = 'S', damage = 'target.mp', spend = { mp = 2 } }]";
+    let unaffordable =
+        Warning::Unaffordable { owner: name("A"), action: name("S"), stat: name("mp") };
+    let lacks_stat = Warning::TargetLacksStat { owner: name("B"), stat: name("mp") };
+    assert_eq!(with_enemy(row), [unaffordable, lacks_stat]);
+    let rows = ["A x damage = 1, type = 'fire'", "B y damage = 1, resist = ['fier', 'acid']"];
+    let typo = Warning::UnknownWord { word: name("fier"), near: Some(name("fire")) };
+    assert_eq!(warnings_for(&rows), [typo]);
 }
 
 #[test]
 fn self_defeating_actions_and_harmless_teams_get_warnings() {
-    let of = |keys: &str| {
+    let warnings_for = |keys: &str| {
         let own = format!(
             "A x stats = {{ power = 3 }}, actions = [{{ name = 'S', uses = 1, {keys} }}], damage = 1"
         );
         warnings(&roster("", &[&own, "B y damage = 1"]))
     };
     let (owner, action) = (|| String::from("A"), || String::from("S"));
-    assert_eq!(
-        of("damage = 1, heal = 1"),
-        [Warning::HealsDamagedTarget { owner: owner(), action: action() }]
-    );
-    assert_eq!(
-        of("damage = 1, cost = 0"),
-        [Warning::ZeroTimeCost { owner: owner(), action: action() }]
-    );
+    let heals = Warning::HealsDamagedTarget { owner: owner(), action: action() };
+    assert_eq!(warnings_for("damage = 1, heal = 1"), [heals]);
+    let zero_cost = Warning::ZeroTimeCost { owner: owner(), action: action() };
+    assert_eq!(warnings_for("damage = 1, cost = 0"), [zero_cost]);
     let modifier =
         |amount| format!("effect = {{ kind = 'modify', stat = 'armor', amount = '{amount}' }}");
     for (amount, at_enemies) in [("0 - power", false), ("9 - turn", false), ("-2 + power", true)] {
-        assert_eq!(
-            of(&modifier(amount)),
-            [Warning::DoubtfulTarget { owner: owner(), action: action(), at_enemies }]
-        );
-        assert_eq!(of(&format!("target = 'self', {}", modifier(amount))), []);
+        let doubtful = Warning::DoubtfulTarget { owner: owner(), action: action(), at_enemies };
+        assert_eq!(warnings_for(&modifier(amount)), [doubtful]);
+        assert_eq!(warnings_for(&format!("target = 'self', {}", modifier(amount))), []);
     }
-    assert_eq!([of(&modifier("power")), of(&modifier("-power"))], [[], []]);
+    assert_eq!([warnings_for(&modifier("power")), warnings_for(&modifier("-power"))], [[], []]);
     for harmless in [
         "B y",
         "B y damage = 1, type = 'fire'",

@@ -9,7 +9,7 @@ use super::fight::PreparedFight;
 use super::model::{CombatantDef, Scenario, Strike, to_json};
 use super::setting::Setting;
 use crate::battle::Battle;
-use crate::battle::compiled::{Attribute, Concentration, TargetRule, Usage, Variable, Walk};
+use crate::battle::compiled::{Attribute, Concentration, TargetRule, Team, Usage, Variable, Walk};
 use crate::dice::notation::{Role, roll_text};
 use crate::dice::{Dice, FixedDice};
 use crate::event::EventLog;
@@ -28,13 +28,11 @@ const TARGET_RULES: [TargetRule; 4] =
 pub enum Change {
     /// Removes an action, a rider or a trait.
     Without(String),
-    Absent {
-        is_one_of_several: bool,
-    },
-    Raised {
-        path: String,
-        step: i64,
-    },
+    /// Removes the combatant, or one member of a group.
+    Absent { is_one_of_several: bool },
+    /// Adds `step` to a number.
+    Raised { path: String, step: i64 },
+    /// Uses another target rule.
     Target(TargetRule),
 }
 
@@ -120,14 +118,14 @@ pub fn tweaks(
         tweaks.extend(changes.map(|change| Tweak {
             fight: series.map(|series| series.number),
             who: owner.def.name.clone(),
-            team: owner.team().into(),
+            team: owner.team().name.clone(),
             change,
         }));
     }
     for team in fight.compiled.teams.iter().map(|team| &team.name) {
         for rule in TARGET_RULES {
             let is_affected = |owner: &&Owner| {
-                owner.team() == team && owner.other_target_rules().any(|other| other == rule)
+                owner.team().name == *team && owner.other_target_rules().any(|other| other == rule)
             };
             if owners.iter().filter(is_affected).count() > 1 {
                 let (who, team) = (team.clone(), team.clone());
@@ -138,9 +136,9 @@ pub fn tweaks(
     tweaks
 }
 
-fn stats_in(found: &Usage, whose: impl Fn(Role) -> bool) -> impl Iterator<Item = StatId> {
-    found.variables().filter_map(move |var| match var {
-        Variable::Attribute(of, Attribute::Stat(stat)) if whose(*of) => Some(*stat),
+fn stats_in(usage: &Usage, is_wanted: impl Fn(Role) -> bool) -> impl Iterator<Item = StatId> {
+    usage.variables().filter_map(move |variable| match variable {
+        Variable::Attribute(role, Attribute::Stat(stat)) if is_wanted(*role) => Some(*stat),
         Variable::Team(_, Attribute::Stat(stat), _) => Some(*stat),
         _ => None,
     })
@@ -148,9 +146,9 @@ fn stats_in(found: &Usage, whose: impl Fn(Role) -> bool) -> impl Iterator<Item =
 
 /// The stats that saves, the rules or other combatants' formulas read.
 fn externally_read_stats(PreparedFight { compiled, .. }: &PreparedFight) -> Vec<&str> {
-    let (all, starts) = (compiled.usage(), compiled.initial_values.usage());
-    let mut stats: Vec<_> = stats_in(&all, |whose| whose != Role::Actor).collect();
-    stats.extend(stats_in(&starts, |_| false));
+    let (all, initial) = (compiled.usage(), compiled.initial_values.usage());
+    let mut stats: Vec<_> = stats_in(&all, |role| role != Role::Actor).collect();
+    stats.extend(stats_in(&initial, |_| false));
     stats.extend(stats_in(&compiled.whiles.usage(), |_| true));
     stats.extend(all.on_hits.iter().filter_map(|on_hit| Some(on_hit.save.as_ref()?.stat)));
     stats.extend(all.effects.iter().filter_map(|effect| Some(effect.save_ends.as_ref()?.0)));
@@ -165,17 +163,16 @@ fn step_for(number: f64) -> i64 {
     ((number.abs() / 10.0).round() as i64).max(1)
 }
 
-/// The mean of a number or of dice. `None` for a formula that reads stats: those are raised
-/// instead.
+/// The mean of a number or of dice. `None` if it reads stats, which are raised instead.
 fn mean_of(json: &Json) -> Option<f64> {
     let text = json.as_str().map_or_else(|| json.to_string(), String::from);
     roll_text(text.trim_end_matches('%'), &mut FixedDice(Dice::average)).map(|mean| mean as f64)
 }
 
 impl Owner<'_> {
-    fn team(&self) -> &str {
+    fn team(&self) -> &Team {
         let compiled = &self.fight.compiled;
-        &compiled.team(compiled.base_state.combatant(self.id).team).name
+        compiled.team(compiled.base_state.combatant(self.id).team)
     }
 
     fn removals(&self, used: &[String]) -> impl Iterator<Item = Change> + use<> {
@@ -183,8 +180,7 @@ impl Owner<'_> {
         let traits =
             def.traits.iter().filter_map(|effect| effect.condition.clone().or(effect.name.clone()));
         let names: indexmap::IndexSet<_> = used.iter().cloned().chain(traits).collect();
-        let allies = &compiled.team(compiled.base_state.combatant(self.id).team).members;
-        let fighters = allies.iter().filter(|id| compiled.template(**id).is_regular());
+        let fighters = self.team().members.iter().filter(|id| compiled.template(**id).is_regular());
         let is_last_fighter = fighters.copied().eq([self.id]);
         let is_one_of_several = compiled.name(self.id) != self.def.name;
         let absent = (!is_last_fighter).then_some(Change::Absent { is_one_of_several });
@@ -193,8 +189,8 @@ impl Owner<'_> {
 
     fn raises(&self, used: &[String], read_externally: &HashSet<&str>) -> Vec<Change> {
         let (compiled, mut found) = (&self.fight.compiled, Vec::new());
-        let start = Battle::start(compiled, FixedDice(Dice::average), EventLog::off());
-        let (mut keys, view) = (to_json(self.def), start.view());
+        let battle = Battle::start(compiled, FixedDice(Dice::average), EventLog::off());
+        let (mut keys, view) = (to_json(self.def), battle.view());
         let mut raise = |path: &str, mean| {
             found.push(Change::Raised { path: path.into(), step: step_for(mean) })
         };
@@ -229,12 +225,11 @@ impl Owner<'_> {
     }
 
     fn own_read_stats(&self) -> Vec<StatId> {
-        let (compiled, mut found) = (&self.fight.compiled, Usage::default());
-        compiled.template(self.id).walk(&mut found);
-        let own =
-            compiled.initial_values.iter().filter(|start| start.members.contains(&self.id.index()));
-        own.for_each(|start| start.walk(&mut found));
-        stats_in(&found, |_| true).collect()
+        let (compiled, mut usage) = (&self.fight.compiled, Usage::default());
+        compiled.template(self.id).walk(&mut usage);
+        let own = compiled.initial_values.iter().filter(|it| it.members.contains(&self.id.index()));
+        own.for_each(|initial| initial.walk(&mut usage));
+        stats_in(&usage, |_| true).collect()
     }
 
     /// The target rules to try, if it has several enemies and an action that uses its own rule.
@@ -242,7 +237,7 @@ impl Owner<'_> {
         let (compiled, def) = (&self.fight.compiled, self.fight.definition(self.id));
         let uses_rule = def.actions.iter().any(|action| action.target.is_none())
             || compiled.template(self.id).actions.iter().any(|action| action.is_basic);
-        let enemies = compiled.team(compiled.base_state.combatant(self.id).team).enemies.len();
+        let enemies = self.team().enemies.len();
         let own = def.target.filter(|rule| uses_rule && enemies > 1 && TARGET_RULES.contains(rule));
         TARGET_RULES.into_iter().filter(move |rule| own.is_some_and(|own| own != *rule))
     }
@@ -257,8 +252,7 @@ fn is_tunable(key: &str, value: &Json) -> bool {
     TUNABLE_KEYS.contains(&key) && !is_default
 }
 
-/// Calls `raise` with the path and the mean of each tunable number. `path` is empty or ends in a
-/// dot.
+/// Calls `raise` with the path and mean of each tunable number. `path` is empty or ends in a dot.
 fn visit_tunable_numbers(json: &Json, path: &str, raise: &mut impl FnMut(&str, f64)) {
     let inner: Vec<(String, _)> = match json {
         Json::Object(table) => table.iter().map(|(key, value)| (key.clone(), value)).collect(),

@@ -15,22 +15,20 @@ pub fn scenario(toml: &str) -> Scenario {
     toml::from_str(toml).unwrap()
 }
 
-/// A scenario from its rules and a row for each fighter: `"A x health = 5"` is A, of team x.
-/// Unless the row says otherwise a fighter is inert, has 100 health, and acts in file order.
+/// A scenario from its rules and a row for each combatant: `"A x health = 5"` is A, of team x.
+/// Unless the row says otherwise a combatant does nothing, has 100 health, and acts in file order.
 #[track_caller]
 pub fn sketch(rules: &str, rows: &[&str]) -> Scenario {
     let mut sketch = scenario(&format!("rules = {{ {rules} }}"));
     for (row, initiative) in rows.iter().zip((0..10).rev()) {
-        let mut words = row.splitn(3, ' ');
-        let (name, team) = (words.next().unwrap(), words.next().unwrap());
-        let keys = words.next().unwrap_or_default();
-        let mut entry =
-            scenario(&format!("combatants = [{{ name = \"{name}\", team = '{team}', {keys} }}]"))
-                .combatants
-                .remove(0);
-        entry.health.get_or_insert((&100).into());
-        entry.initiative.get_or_insert((&(initiative * 10)).into());
-        sketch.combatants.push(entry);
+        let mut parts = row.splitn(3, ' ');
+        let (name, team) = (parts.next().unwrap(), parts.next().unwrap());
+        let keys = parts.next().unwrap_or_default();
+        let toml = format!("name = \"{name}\", team = '{team}', {keys}");
+        let mut def = scenario(&format!("combatants = [{{ {toml} }}]")).combatants.remove(0);
+        def.health.get_or_insert((&100).into());
+        def.initiative.get_or_insert((&(initiative * 10)).into());
+        sketch.combatants.push(def);
     }
     sketch
 }

@@ -35,8 +35,8 @@ const ACTIONS: &[&str] = &[
     "strikes = [{ damage = 1, to_hit = 5, on_hit = { name = 'Smite', damage = 'd6', spend = { mp = 1 }, once = true } }, { damage = 'd2' }], gain = { mp = 1 }, cooldown = 1",
 ];
 
-/// Every trigger, and every key that a fight in which things answer can have.
-const LIVELY_ACTIONS: &[&str] = &[
+/// What makes a fight complex: every trigger, concentration, conditions, summons and the like.
+const COMPLEX_ACTIONS: &[&str] = &[
     "trigger = 'acting', of = 'enemy', when = 'event.is(\"spell\")', spend = { reaction = 1 }, cancel = 'd4 > 1', tags = 'spell'",
     "trigger = 'acting', of = 'other', damage = 'd4', target = 'subject', cooldown = 1",
     "trigger = 'missing', of = 'ally', cancel = 'd6 + event.margin >= 0', uses = 2",
@@ -73,7 +73,7 @@ const LIVELY_ACTIONS: &[&str] = &[
     "when = 'target.takes(\"cold\") >= 100', to_hit = 2, damage = 'd4', type = 'cold', on_hit = { damage = 'd2', type = 'cold', critical = false, when = 'event.roll > 9' }",
 ];
 
-const LIVELY_NAMES: &str = r#"
+const COMPLEX_DEFINITIONS: &str = r#"
     formulas = { blow = "d4 + luck" }
     actions.Lunge = { tags = "melee", to_hit = 3, damage = "blow", type = "cold" }
     conditions.Cursed.effect = [{ kind = "poison", amount = 1 }, { kind = "disadvantage", stat = "saves" }]
@@ -86,7 +86,7 @@ const LIVELY_NAMES: &str = r#"
     conditions.Pack.effect = { kind = "advantage", while = "allies > 1" }
 "#;
 
-/// Those that keep a fight small enough to work out exactly.
+/// Actions that keep a fight small enough for exact odds.
 const SMALL_ACTIONS: &[&str] = &[
     "damage = 'd2', target = 'all', save = { stat = 'luck', dc = 11 }, recharge = 5",
     "heal = 2, uses = 1, free = true",
@@ -99,7 +99,7 @@ const SMALL_ACTIONS: &[&str] = &[
     "priority = 1, weight = 1, damage = 1, hit_chance = 87.5",
 ];
 
-const SMALL_LIVELY_ACTIONS: &[&str] = &[
+const SMALL_COMPLEX_ACTIONS: &[&str] = &[
     "trigger = 'acting', of = 'enemy', uses = 1, cancel = 'd2 > 1'",
     "trigger = 'missing', uses = 1, cancel = 'event.margin > -4'",
     "trigger = 'being_hit', when = 'event.margin < 5', spend = { reaction = 1 }, cancel = true, uses = 1",
@@ -124,7 +124,7 @@ const SMALL_LIVELY_ACTIONS: &[&str] = &[
     "uses = 1, when = 'total(enemies, target.health) > 2', damage = 'target.takes(\"stun\") / 100', effect = { kind = 'spare', turns = 1 }",
 ];
 
-/// Every order, and every key that bears on one.
+/// Every turn order, and every key that affects one.
 pub const ORDERS: &[&str] = &[
     "order = 'priority'",
     "order = 'rounds'",
@@ -142,38 +142,40 @@ pub const ORDERS_WITH_ROUNDS: &[&str] = &[
     "order = 'rounds', reroll = true, ties = 'random', together = 'group'",
 ];
 
-fn fighter(
+/// The keys of a combatant: one of `base_keys`, and up to `max` of `actions`.
+fn combatant(
     actions: Vec<&'static str>,
-    most: usize,
-    own: Vec<&'static str>,
+    max: usize,
+    base_keys: Vec<&'static str>,
 ) -> impl Strategy<Value = String> {
-    let chosen = subsequence(actions, 0..=most).prop_shuffle();
-    (chosen, select(own), select(&["dead", "down"][..])).prop_map(|(actions, own, at_zero)| {
-        let actions =
-            actions.iter().zip(0..).map(|(keys, at)| format!("{{ name = 'Act{at}', {keys} }}"));
-        format!(
-            "{own}, at_zero = '{at_zero}', stats = {{ luck = 1, mp = 4 }}, actions = [{}]",
-            actions.collect::<Vec<_>>().join(", ")
-        )
+    let chosen = subsequence(actions, 0..=max).prop_shuffle();
+    let at_zero = select(&["dead", "down"][..]);
+    (chosen, select(base_keys), at_zero).prop_map(|(actions, keys, at_zero)| {
+        let named = |(keys, index)| format!("{{ name = 'Act{index}', {keys} }}");
+        let actions = Vec::from_iter(actions.iter().zip(0..).map(named)).join(", ");
+        let stats = "stats = { luck = 1, mp = 4 }";
+        format!("{keys}, at_zero = '{at_zero}', {stats}, actions = [{actions}]")
     })
 }
 
-/// With `pets`, it is a fight in which things answer, and those keys are for whom it can summon.
-fn assembled(rules: &str, teams: usize, fighters: &[String], pets: Option<&str>) -> PreparedFight {
+/// With `pets`, the keys of the creature that can be summoned, it is a complex fight.
+fn compile_fight(
+    rules: &str,
+    teams: usize,
+    combatants: &[String],
+    pets: Option<&str>,
+) -> PreparedFight {
     let refill = if pets.is_some() { ", refill = { reaction = 1 }" } else { "" };
-    let rows = fighters
-        .iter()
-        .enumerate()
-        .map(|(at, keys)| format!("F{at} t{} {keys}{refill}", at % teams));
-    let rows: Vec<_> =
-        rows.chain(pets.map(|keys| format!("Pet t0 arrives = 'summoned', {keys}"))).collect();
+    let row = |(index, keys)| format!("F{index} t{} {keys}{refill}", index % teams);
+    let mut rows: Vec<_> = combatants.iter().enumerate().map(row).collect();
+    rows.extend(pets.map(|keys| format!("Pet t0 arrives = 'summoned', {keys}")));
     let sketch = sketch(rules, &rows.iter().map(String::as_str).collect::<Vec<_>>());
-    let named = scenario(if pets.is_some() { LIVELY_NAMES } else { "" });
+    let named = scenario(if pets.is_some() { COMPLEX_DEFINITIONS } else { "" });
     PreparedFight::compile(Scenario { rules: sketch.rules, combatants: sketch.combatants, ..named })
         .unwrap()
 }
 
-/// Two in three of them are lively.
+/// Two in three of them are complex.
 pub fn any_fight(orders: &'static [&'static str]) -> impl Strategy<Value = PreparedFight> {
     prop_oneof![1 => fight_of(orders, false), 2 => fight_of(orders, true)]
 }
@@ -184,59 +186,59 @@ pub fn quiet_fight(orders: &'static [&'static str]) -> impl Strategy<Value = Pre
 
 fn fight_of(
     orders: &'static [&'static str],
-    is_lively: bool,
+    is_complex: bool,
 ) -> impl Strategy<Value = PreparedFight> {
-    let (mut actions, mut own) = (
-        ACTIONS.to_vec(),
-        vec![
-            "health = '2d6', initiative = 'd20', damage = 'd6', to_hit = 2, at = ['d4', 0]",
-            "health = 12, initiative = 10, damage = 'd4+1', target = 'random', resist = 'cold'",
-            "health = 5, initiative = 10, damage = 4, count = 2, immune = 'stun'",
-            "health = 9, initiative = -3",
-        ],
-    );
-    if is_lively {
-        actions.extend(LIVELY_ACTIONS);
-        own.extend([
+    let mut actions = ACTIONS.to_vec();
+    let mut base_keys = vec![
+        "health = '2d6', initiative = 'd20', damage = 'd6', to_hit = 2, at = ['d4', 0]",
+        "health = 12, initiative = 10, damage = 'd4+1', target = 'random', resist = 'cold'",
+        "health = 5, initiative = 10, damage = 4, count = 2, immune = 'stun'",
+        "health = 9, initiative = -3",
+    ];
+    if is_complex {
+        actions.extend(COMPLEX_ACTIONS);
+        base_keys.extend([
             "health = 14, initiative = 8, damage = 3, to_hit = 1, tags = 'melee', traits = ['Pack', { kind = 'fail', stat = 'luck', while = 'health < 5' }]",
             "health = 14, initiative = 9, damage = 2, resist = { cold = 75 }, traits = { kind = 'resist', percent = 25, while = 'not event.is(\"spell\")' }",
             "health = 8, initiative = 12, damage = 2, arrives = 2",
             "initiative = 20, damage = 1, scenery = true",
         ]);
     }
-    let fighters =
-        prop::collection::vec(fighter(actions, if is_lively { 6 } else { 4 }, own), 3..6);
-    let pets = is_lively.then_some("count = 3, health = 3, damage = 1, traits = 'Pack'");
-    (select(orders), any::<bool>(), 2..4usize, fighters).prop_map(
-        move |(order, chaos, teams, fighters)| {
-            assembled(&format!("{order}, chaos = {chaos}, max_turns = 60"), teams, &fighters, pets)
-        },
-    )
+    let combatants =
+        prop::collection::vec(combatant(actions, if is_complex { 6 } else { 4 }, base_keys), 3..6);
+    let pets = is_complex.then_some("count = 3, health = 3, damage = 1, traits = 'Pack'");
+    let parts = (select(orders), any::<bool>(), 2..4usize, combatants);
+    parts.prop_map(move |(order, chaos, teams, combatants)| {
+        let rules = format!("{order}, chaos = {chaos}, max_turns = 60");
+        compile_fight(&rules, teams, &combatants, pets)
+    })
 }
 
 pub fn small_fight(orders: &'static [&'static str]) -> impl Strategy<Value = PreparedFight> {
-    let own = vec![
+    let base_keys = vec![
         "health = 'd2+2', initiative = 'd2 * 100', damage = 'd2', to_hit = 2",
         "health = 4, initiative = 100, damage = 2, hit_chance = 70, target = 'random'",
         "health = 2, initiative = 200, damage = 'd3'",
     ];
-    let of = move |actions: &[&'static str], most: usize, pets: Option<&'static str>| {
-        let timer = select(&["", "", ", max_turns = 5"][..]);
-        let fighters = prop::collection::vec(fighter(actions.into(), 2, own.clone()), 2..=most);
-        (select(orders), timer, fighters).prop_map(move |(order, timer, fighters)| {
-            assembled(&format!("{order}{timer}"), 2, &fighters, pets)
+    let fight_with = move |actions: &[&'static str], max: usize, pets: Option<&'static str>| {
+        let turn_limit = select(&["", "", ", max_turns = 5"][..]);
+        let combatants =
+            prop::collection::vec(combatant(actions.into(), 2, base_keys.clone()), 2..=max);
+        (select(orders), turn_limit, combatants).prop_map(move |(order, turn_limit, combatants)| {
+            compile_fight(&format!("{order}{turn_limit}"), 2, &combatants, pets)
         })
     };
     let pets = Some("health = 1, initiative = 100, damage = 1");
-    prop_oneof![of(SMALL_ACTIONS, 3, None), of(SMALL_LIVELY_ACTIONS, 2, pets)]
+    prop_oneof![fight_with(SMALL_ACTIONS, 3, None), fight_with(SMALL_COMPLEX_ACTIONS, 2, pets)]
 }
 
-/// Its first team meets the others once for each of these pauses.
+/// A series in which the first team fights the others once for each of `pauses`.
 pub fn as_a_series(fight: &PreparedFight, pauses: &[Option<Rest>]) -> PreparedFight {
     let mut scenario = fight.scenario.clone();
-    let is_met = |entry: &mut CombatantDef| entry.team.as_deref() != Some("t0");
-    let met: Vec<_> = scenario.combatants.extract_if(.., is_met).collect();
-    let encounter = |&rest| Encounter { rest, combatants: met.clone(), ..Encounter::default() };
+    let is_opponent = |def: &mut CombatantDef| def.team.as_deref() != Some("t0");
+    let opponents: Vec<_> = scenario.combatants.extract_if(.., is_opponent).collect();
+    let encounter =
+        |&rest| Encounter { rest, combatants: opponents.clone(), ..Encounter::default() };
     scenario.fights = pauses.iter().map(encounter).collect();
     PreparedFight::compile(scenario).unwrap()
 }

@@ -137,10 +137,8 @@ impl Cycle<'_> {
         row_of: &HashMap<usize, usize>,
     ) -> Result<(), ExactError> {
         let inner_edges = |node: &usize| {
-            let transitions = self.graph.transitions(*node);
-            transitions
-                .filter_map(|(target, chance)| Some((*row_of.get(&target)?, chance)))
-                .collect()
+            let edges = self.graph.transitions(*node);
+            edges.filter_map(|(target, chance)| Some((*row_of.get(&target)?, chance))).collect()
         };
         let inner_edges: Vec<Vec<_>> = nodes.iter().map(inner_edges).collect();
         let steps = inner_edges.iter().map(|edges| edges.len() + 2).sum();

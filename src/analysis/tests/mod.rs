@@ -6,6 +6,7 @@ mod shortcuts;
 use proptest::prelude::*;
 
 use super::advice::Score;
+use super::estimate::Estimate;
 use super::odds::Odds;
 use super::sampled::SampleSize;
 use super::solver::Solution;
@@ -18,7 +19,6 @@ use crate::terms::TeamId;
 use crate::testing::roster;
 use crate::testing::scenarios::{ORDERS, any_fight, small_fight};
 
-/// Never cancels.
 struct NeverCancel;
 
 impl Watcher for NeverCancel {}
@@ -31,6 +31,26 @@ fn exact_odds(fight: &PreparedFight) -> Odds {
     exact::odds(from_start(fight), Budget::mib(64), &NeverCancel).unwrap()
 }
 
+/// The exact odds of a fight with the default rules between A and B, given the keys of each.
+fn duel_odds(a: &str, b: &str) -> Odds {
+    exact_odds(&roster("", &[&format!("A x {a}"), &format!("B y {b}")]))
+}
+
+/// The chances that exact and sampled odds both give.
+fn chances(odds: &Odds) -> Vec<Estimate> {
+    let teams = odds.teams.iter().flat_map(|team| [team.win, team.any_death]);
+    let fights = odds.series.iter().flat_map(|it| &it.fights).map(|fight| fight.won);
+    teams.chain(fights).chain(odds.combatants.iter().flat_map(|it| [it.death, it.down])).collect()
+}
+
+#[track_caller]
+fn assert_chances_agree(exact: &Odds, sampled: &Odds) {
+    for (exact, sampled) in chances(exact).into_iter().zip(chances(sampled)) {
+        let error = (exact.value - sampled.value).abs();
+        assert!(error <= 2.3 * sampled.margin(), "{exact:?} {sampled:?}");
+    }
+}
+
 #[track_caller]
 fn assert_near(found: f64, expected: f64) {
     assert!((found - expected).abs() < 1e-9, "{found} is not {expected}");
@@ -39,13 +59,8 @@ fn assert_near(found: f64, expected: f64) {
 #[test]
 fn misses_are_a_cycle() {
     // A wins with 1/2 + 1/8 + ..., and each turn ends it with an even chance.
-    let odds = exact_odds(&roster(
-        "",
-        &[
-            "A x health = 1, damage = 1, hit_chance = 50",
-            "B y health = 1, damage = 1, hit_chance = 50",
-        ],
-    ));
+    let keys = "health = 1, damage = 1, hit_chance = 50";
+    let odds = duel_odds(keys, keys);
     assert_near(odds.teams[0].win.value, 2.0 / 3.0);
     assert_near(odds.mean_turns.unwrap(), 2.0);
     assert_eq!(odds.turn_histogram[1].0, 2);
@@ -55,25 +70,20 @@ fn misses_are_a_cycle() {
 
 #[test]
 fn a_battle_that_can_never_end_is_a_draw() {
-    let odds = exact_odds(&roster(
-        "",
-        &[
-            "A x health = 1",
-            "B y actions = [{ name = 'S', damage = 1, hit_chance = 30, uses = 1 }]",
-        ],
-    ));
+    let one_attack = "actions = [{ name = 'S', damage = 1, hit_chance = 30, uses = 1 }]";
+    let odds = duel_odds("health = 1", one_attack);
     assert_near(odds.draw.value, 0.7);
     assert_near(odds.mean_turns.unwrap(), 2.0);
 }
 
 #[test]
-fn a_timer_is_obeyed_by_exact_odds_and_by_the_solver() {
+fn exact_odds_and_the_solver_obey_the_turn_limit() {
     // A has the odd turns, and wins unless it misses in all of them.
     for (limit, hit_chance, tries) in [(1, 50, 1), (6, 50, 3), (301, 1, 151)] {
         let hero = format!("A x damage = 100, hit_chance = {hit_chance}");
         let fight = roster(&format!("max_turns = {limit}"), &[&hero, "B y"]);
-        let (odds, misses) =
-            (exact_odds(&fight), (1.0 - f64::from(hit_chance) / 100.0).powi(tries));
+        let odds = exact_odds(&fight);
+        let misses = (1.0 - f64::from(hit_chance) / 100.0).powi(tries);
         assert_near(odds.draw.value, misses);
         assert_near(odds.turn_histogram.iter().map(|length| length.1).sum(), 1.0);
         assert_near(solved(&fight.compiled).best().win.value, 1.0 - misses);
@@ -83,15 +93,13 @@ fn a_timer_is_obeyed_by_exact_odds_and_by_the_solver() {
 #[test]
 fn the_default_limit_is_obeyed_by_a_battle_that_reaches_it() {
     let fight = roster("", &["A x", "B y health = 1001, effect = { kind = 'poison', amount = 1 }"]);
-    assert_eq!(
-        (exact_odds(&fight).draw.value, exact_odds(&fight).mean_turns),
-        (1.0, Some(2_000.0))
-    );
+    let odds = exact_odds(&fight);
+    assert_eq!((odds.draw.value, odds.mean_turns), (1.0, Some(2_000.0)));
     assert_eq!(solved(&fight.compiled).best().win.value, 0.0);
 }
 
 #[test]
-fn under_a_timer_the_solver_takes_the_risk_that_it_must() {
+fn the_solver_gambles_when_the_turn_limit_forces_it() {
     let gamble = "actions = [{ name = 'Gamble', damage = 2, hit_chance = 30, when = false }]";
     let rows = [&format!("A x damage = 1, {gamble}"), "B y health = 2"];
     assert_near(solved(&roster("max_turns = 2", &rows).compiled).best().win.value, 0.3);
@@ -99,43 +107,29 @@ fn under_a_timer_the_solver_takes_the_risk_that_it_must() {
 
 #[test]
 fn a_large_cycle_of_healing_is_solved() {
-    // B's health is a fair random walk from its maximum of 40 to 0, which takes 40 × 41 steps on average.
-    let fight = roster(
-        "order = 'random', max_turns = 100000000",
-        &["A x damage = 1", "B y health = 40, actions = [{ name = 'S', heal = 1 }]"],
-    );
-    assert!((exact_odds(&fight).mean_turns.unwrap() - 40.0 * 41.0).abs() < 1e-6);
-    let fight = roster(
-        "order = 'random', max_turns = 100000000",
-        &["A x damage = 1", "B y health = 200, actions = [{ name = 'S', heal = 1 }]"],
-    );
-    assert!((exact_odds(&fight).mean_turns.unwrap() - 200.0 * 201.0).abs() < 1e-4);
+    // B's health is a fair random walk from its maximum n to 0, which averages n × (n + 1) steps.
+    for (health, mean_turns, tolerance) in [(40, 40.0 * 41.0, 1e-6), (200, 200.0 * 201.0, 1e-4)] {
+        let healer = format!("B y health = {health}, actions = [{{ name = 'S', heal = 1 }}]");
+        let fight = roster("order = 'random', max_turns = 100000000", &["A x damage = 1", &healer]);
+        assert!((exact_odds(&fight).mean_turns.unwrap() - mean_turns).abs() < tolerance);
+    }
 }
 
 #[test]
 fn a_formula_that_reads_the_turn_keeps_it_in_the_position() {
-    let odds = exact_odds(&roster(
-        "",
-        &[
-            "A x actions = [{ name = 'S', damage = 100, hit_chance = 50, when = 'turn > 6' }]",
-            "B y",
-        ],
-    ));
-    assert_near(odds.mean_turns.unwrap(), 7.0 + 2.0);
+    let late_attack =
+        "actions = [{ name = 'S', damage = 100, hit_chance = 50, when = 'turn > 6' }]";
+    assert_near(duel_odds(late_attack, "").mean_turns.unwrap(), 7.0 + 2.0);
 }
 
 #[test]
 fn exceeding_the_budget_is_an_error() {
     let chaotic = roster("chaos = true", &["A x damage = 'd6'", "B y damage = 'd6'"]);
-    assert!(matches!(
-        exact::odds(from_start(&chaotic), Budget::mib(1), &NeverCancel),
-        Err(ExactError::TooManyPositions(_))
-    ));
+    let result = exact::odds(from_start(&chaotic), Budget::mib(1), &NeverCancel);
+    assert!(matches!(result, Err(ExactError::TooManyPositions(_))));
     let crowd = roster("", &["A x count = 9, initiative = 'd20'", "B y"]);
-    assert_eq!(
-        exact::odds(from_start(&crowd), Budget::mib(999), &NeverCancel),
-        Err(ExactError::TooManyOutcomes)
-    );
+    let result = exact::odds(from_start(&crowd), Budget::mib(999), &NeverCancel);
+    assert_eq!(result, Err(ExactError::TooManyOutcomes));
 }
 
 #[test]
@@ -155,21 +149,13 @@ proptest! {
         let exact = exact_odds(&fight);
         prop_assume!(exact.draw.value == 0.0 || fight.compiled.max_turns < 100);
         let sampled = sampled::odds_single_threaded(from_start(&fight), Seed(5), RUNS, &NeverCancel);
-        let chances = |odds: &Odds| {
-            let teams = odds.teams.iter().flat_map(|team| [team.win, team.any_death]);
-            teams.chain(odds.combatants.iter().flat_map(|it| [it.death, it.down])).collect::<Vec<_>>()
-        };
-        for (exact, sampled) in chances(&exact).into_iter().zip(chances(&sampled)) {
-            prop_assert!((exact.value - sampled.value).abs() <= 2.3 * sampled.margin(), "{exact:?} {sampled:?}");
-        }
+        assert_chances_agree(&exact, &sampled);
         prop_assert!((sampled.mean_turns.unwrap() / exact.mean_turns.unwrap() - 1.0).abs() < 0.1);
         if let Some(rounds) = exact.mean_rounds {
             prop_assert!((sampled.mean_rounds.unwrap() / rounds - 1.0).abs() < 0.1);
         }
         let by_turn = sampled::Sampler::new(from_start(&fight), sampled::SeedMode::PerTurn(Seed(5)), &NeverCancel).sample_range(0..RUNS);
-        for (exact, dealt) in chances(&exact).into_iter().zip(chances(&by_turn)) {
-            prop_assert!((exact.value - dealt.value).abs() <= 2.3 * dealt.margin(), "{exact:?} {dealt:?}");
-        }
+        assert_chances_agree(&exact, &by_turn);
         for (exact, sampled) in exact.combatants.iter().zip(&sampled.combatants) {
             prop_assert!((exact.stats.dealt() - sampled.stats.dealt()).abs() < 0.4 && (exact.health - sampled.health).abs() < 0.2);
             for (exact, sampled) in exact.stats.actions.iter().zip(&sampled.stats.actions) {
@@ -200,26 +186,19 @@ proptest! {
 }
 
 fn solved(compiled: &CompiledScenario) -> Solution<'_> {
-    Solution::find(
-        Matchup::single_fight(compiled, None),
-        TeamId::from_index(0),
-        Budget::mib(64),
-        &NeverCancel,
-    )
-    .unwrap()
+    let matchup = Matchup::single_fight(compiled, None);
+    Solution::find(matchup, TeamId::from_index(0), Budget::mib(64), &NeverCancel).unwrap()
 }
 
 #[test]
 fn waiting_on_both_sides_does_not_hang_the_solver_or_pass_for_a_win() {
     let fight = roster("", &["A x actions = [{ name = 'S', damage = 50, when = false }]", "B y"]);
-    assert_eq!(
-        (solved(&fight.compiled).best().win.value, exact_odds(&fight).draw.value),
-        (1.0, 1.0)
-    );
+    assert_eq!(solved(&fight.compiled).best().win.value, 1.0);
+    assert_eq!(exact_odds(&fight).draw.value, 1.0);
 }
 
 #[test]
-fn a_draw_that_loses_nobody_beats_a_defeat() {
+fn a_draw_without_deaths_beats_a_defeat() {
     let parry = "A x health = 1, damage = 0, actions = [{ name = 'S', when = false, effect = { kind = 'immune', until = 'bearer_turn_start' } }]";
     let fight = roster("", &[parry, "B y damage = 1, hit_chance = 50"]);
     assert_eq!(solved(&fight.compiled).best().deaths, 0.0);
@@ -236,15 +215,9 @@ fn brute_force(compiled: &CompiledScenario, state: &State) -> Score {
         _ => vec![Choice::Tactics],
     };
     let scores = choices.iter().map(|choice| {
-        let (mut score, mut battle) = (
-            Score::default(),
-            Battle::resume(
-                compiled,
-                state.clone(),
-                enumerator::Enumerator::default(),
-                EventLog::off(),
-            ),
-        );
+        let mut score = Score::default();
+        let dice = enumerator::Enumerator::default();
+        let mut battle = Battle::resume(compiled, state.clone(), dice, EventLog::off());
         loop {
             battle.state.clone_from(state);
             if battle.choose(choice).is_err() {
@@ -288,7 +261,7 @@ proptest! {
             }
             Score::from_state(&battle.state, TeamId::from_index(0)).win
         });
-        let played = estimate::Estimate::sampled(wins.sum(), RUNS as f64);
+        let played = Estimate::sampled(wins.sum(), RUNS as f64);
         prop_assert!((played.value - claimed).abs() <= 2.0 * played.margin(), "{played:?} {claimed}");
     }
 }

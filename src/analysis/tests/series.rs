@@ -3,31 +3,25 @@
 use super::*;
 use crate::files::save::Save;
 use crate::record::Snapshot;
+use crate::scenario::Scenario;
 use crate::terms::Rest;
 use crate::testing::scenarios::as_a_series;
 
 /// The first fight as a scenario of its own, with the combatants in the series' order.
 fn first_fight(series: &PreparedFight) -> PreparedFight {
-    PreparedFight::compile(crate::scenario::Scenario {
-        fights: Vec::new(),
-        ..series.scenario.clone()
-    })
-    .unwrap()
+    PreparedFight::compile(Scenario { fights: Vec::new(), ..series.scenario.clone() }).unwrap()
 }
 
 /// Plays the next turn or pause, and returns its events.
-fn step(moment: &mut Snapshot) -> Vec<crate::event::Event> {
-    if moment.view().has_next_fight() {
-        return moment.advance_to_next_fight(Vec::new());
+fn step(snapshot: &mut Snapshot) -> Vec<crate::event::Event> {
+    if snapshot.view().has_next_fight() {
+        return snapshot.advance_to_next_fight(Vec::new());
     }
-    let mut battle = Battle::resume(
-        &moment.fight.compiled,
-        moment.state.clone(),
-        moment.chance.clone(),
-        Vec::new(),
-    );
+    let Snapshot { fight, state, chance, .. } = snapshot;
+    let mut battle = Battle::resume(&fight.compiled, state.clone(), chance.clone(), Vec::new());
     battle.play_turn();
-    (moment.state, moment.chance) = (battle.state, battle.chance);
+    *state = battle.state;
+    *chance = battle.chance;
     battle.subscriber
 }
 
@@ -60,9 +54,9 @@ proptest! {
     }
 
     #[test]
-    fn with_long_rests_and_no_deaths_it_is_the_product_of_its_fights(mut fight in small_fight(ORDERS)) {
+    fn with_long_rests_the_chance_to_win_is_the_product_over_fights(mut fight in small_fight(ORDERS)) {
         // A lone traveller is alive whenever it has won. Its health is fixed, as a series rolls it only once.
-        fight.scenario.combatants.retain(|entry| entry.name != "F2");
+        fight.scenario.combatants.retain(|def| def.name != "F2");
         fight.scenario.combatants[0].health = Some((&3).into());
         prop_assume!(!fight.scenario.combatants[0].actions.iter().any(|it| it.effect.iter().any(|it| it.who.is_some())));
         let series = as_a_series(&fight, &[None, Some(Rest::Long), Some(Rest::Long)]);
@@ -79,14 +73,7 @@ proptest! {
         let exact = exact_odds(&series);
         prop_assume!(exact.draw.value == 0.0 || fight.compiled.max_turns < 100);
         let sampled = sampled::odds_single_threaded(from_start(&series), Seed(5), 1_000, &NeverCancel);
-        let chances = |odds: &Odds| {
-            let teams = odds.teams.iter().flat_map(|team| [team.win, team.any_death]);
-            let fights = odds.series.iter().flat_map(|it| &it.fights).map(|fight| fight.won);
-            teams.chain(fights).chain(odds.combatants.iter().map(|it| it.death)).collect::<Vec<_>>()
-        };
-        for (exact, sampled) in chances(&exact).into_iter().zip(chances(&sampled)) {
-            prop_assert!((exact.value - sampled.value).abs() <= 2.3 * sampled.margin(), "{exact:?} {sampled:?}");
-        }
+        assert_chances_agree(&exact, &sampled);
         prop_assert!((sampled.mean_turns.unwrap() / exact.mean_turns.unwrap() - 1.0).abs() < 0.1);
         for (exact, sampled) in exact.combatants.iter().zip(&sampled.combatants) {
             prop_assert!((exact.stats.dealt() - sampled.stats.dealt()).abs() < 0.5);
@@ -101,7 +88,7 @@ proptest! {
         hero.stats.insert("mp".into(), (&"d4 + 2").into());
         let series = as_a_series(&fight, &[None, None, Some(Rest::Long)]);
         let mut unbroken = Snapshot::start(series.into(), Seed(seed), EventLog::off()).0;
-        let bytes = |moment: &Snapshot| Save::new(moment.clone(), false).to_bytes().unwrap();
+        let bytes = |snapshot: &Snapshot| Save::new(snapshot.clone(), false).to_bytes().unwrap();
         let mut saved = bytes(&unbroken);
         while unbroken.state.outcome.is_none() || unbroken.view().has_next_fight() {
             let mut resumed = Save::from_bytes(&saved).unwrap().moment;

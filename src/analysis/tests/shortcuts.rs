@@ -10,7 +10,7 @@ use crate::analysis::position::PositionTable;
 use crate::analysis::state_key::StateKeyMask;
 
 #[test]
-fn thirty_attacks_cost_their_sum() {
+fn thirty_attacks_in_a_turn_fit_the_budget() {
     let hero = "A x attacks = 30, to_hit = 0, damage = 1, effect = [{ kind = 'advantage' }, { kind = 'modify', stat = 'to_hit', dice = 'd4' }]";
     let odds = exact_odds(&roster("max_turns = 1", &[hero, "B y armor = 12"]));
     // With 1 to 4 on the d4, both d20 must show at most 10, 9, 8 or 7 to miss.
@@ -21,24 +21,22 @@ fn thirty_attacks_cost_their_sum() {
 }
 
 #[test]
-fn a_blessed_attack_keeps_its_margin() {
+fn bonus_dice_count_in_the_margin_of_a_hit() {
     let hero =
         "A x to_hit = 0, damage = 1, effect = { kind = 'modify', stat = 'to_hit', dice = 'd4' }";
     // A total of 17 gets past the first, from a natural 16, 15, 14 or 13. The second leaves an odd
     // margin, which half of the totals from 12 on have: 5, 5, 6 and 6 of them, by the d4.
-    for (parries, hits) in
-        [("event.margin < 5", 26.0), ("event.margin / 2 * 2 == event.margin", 22.0)]
-    {
-        let foe = format!(
-            "B y armor = 12, actions = [{{ name = 'S', trigger = 'being_hit', when = '{parries}', cancel = true }}]"
-        );
+    let cases = [("event.margin < 5", 26.0), ("event.margin / 2 * 2 == event.margin", 22.0)];
+    for (when, hits) in cases {
+        let parry = format!("name = 'S', trigger = 'being_hit', when = '{when}', cancel = true");
+        let foe = format!("B y armor = 12, actions = [{{ {parry} }}]");
         let odds = exact_odds(&roster("max_turns = 1", &[hero, &foe]));
         assert_near(odds.combatants[1].health, 100.0 - hits / 80.0);
     }
 }
 
 #[test]
-fn six_initiatives_are_ranked_and_ties_go_by_the_file() {
+fn six_initiatives_are_ranked_with_ties_in_file_order() {
     let keys = "health = 1, damage = 1, target = 'all', initiative = 'd20'";
     let fight = roster("", &[&format!("A x {keys}"), &format!("B y count = 5, {keys}")]);
     let none_higher = (1..=20).map(|roll| (f64::from(roll) / 20.0).powi(5) / 20.0).sum();
@@ -57,7 +55,7 @@ fn a_rolled_health_is_kept_where_it_bounds_healing() {
 }
 
 #[test]
-fn a_deadly_roll_is_one_that_leaves_no_health() {
+fn lethal_rolls_allow_for_defenses_and_modifiers() {
     // The number of faces of the d12 that kill a target with 4 health.
     for (hero, foe, deadly) in [
         ("", "", 10.0),

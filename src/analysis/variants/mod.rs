@@ -25,11 +25,7 @@ pub struct Variant {
 
 impl Variant {
     pub fn matchup(&self) -> Matchup<'_> {
-        let fight = &self.fight;
-        Matchup {
-            compiled: &fight.compiled,
-            resume_from: self.state.as_ref(),
-            later_fights: &fight.upcoming,
-        }
+        let PreparedFight { compiled, upcoming, .. } = &*self.fight;
+        Matchup { compiled, resume_from: self.state.as_ref(), later_fights: upcoming }
     }
 }

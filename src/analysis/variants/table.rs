@@ -91,9 +91,9 @@ impl<'a> Table<'a> {
     }
 
     /// The distance from all the targets, in tolerances.
-    fn miss(&self, point: &Point) -> f64 {
-        let misses = self.targets.iter().map(|it| it.error(point).abs() / it.tolerance());
-        misses.fold(0.0, f64::hypot)
+    fn distance(&self, point: &Point) -> f64 {
+        let distances = self.targets.iter().map(|it| it.error(point).abs() / it.tolerance());
+        distances.fold(0.0, f64::hypot)
     }
 
     /// Only for a table whose keys are values. Each row already meets the first target if it can.
@@ -109,7 +109,7 @@ impl<'a> Table<'a> {
             cells.extend(row.curve.points.iter().map(|point| (row.key, point.clone())));
         }
         self.rows.retain(|row| shown_keys.contains(&row.key));
-        cells.sort_by(|a, b| self.miss(&a.1).total_cmp(&self.miss(&b.1)));
+        cells.sort_by(|a, b| self.distance(&a.1).total_cmp(&self.distance(&b.1)));
         cells.truncate(FINALISTS);
         let results = experiment.map_parallel(&cells, |(key, point), experiment| {
             if point.result.is_exact() {
@@ -124,8 +124,8 @@ impl<'a> Table<'a> {
                 point.result = better;
             }
         }
-        let best = cells.into_iter().min_by(|a, b| self.miss(&a.1).total_cmp(&self.miss(&b.1)));
-        Ok(best.map(|(key, point)| {
+        cells.sort_by(|a, b| self.distance(&a.1).total_cmp(&self.distance(&b.1)));
+        Ok(cells.into_iter().next().map(|(key, point)| {
             let is_near = self.targets.iter().all(|it| it.error(&point).abs() <= it.tolerance());
             BestCell { key, point, is_near }
         }))
@@ -134,16 +134,16 @@ impl<'a> Table<'a> {
     /// The middle of a gap in which the last target is crossed, or else of one beside the best row.
     fn next_key_to_try(&self) -> Option<i64> {
         let target = self.targets.last()?;
-        let miss =
-            |row: &Row| row.curve.tuned.as_ref().map_or(f64::MAX, |it| self.miss(&it.nearest));
+        let distance =
+            |row: &Row| row.curve.tuned.as_ref().map_or(f64::MAX, |it| self.distance(&it.nearest));
         let error = |row: &Row| {
             let reachable = row.curve.tuned.as_ref().filter(|it| it.fit != Fit::OutOfReach);
             reachable.map_or(0.0, |it| target.error(&it.nearest))
         };
-        let least = self.rows.iter().map(miss).fold(f64::MAX, f64::min);
+        let least = self.rows.iter().map(distance).fold(f64::MAX, f64::min);
         let gaps = self.rows.array_windows().filter(|[a, b]| b.key - a.key > 1 && least > 0.3);
         let crossing = gaps.clone().find(|[a, b]| error(a) * error(b) < 0.0);
-        let beside_best = gaps.filter(|[a, b]| miss(a) == least || miss(b) == least);
+        let beside_best = gaps.filter(|[a, b]| distance(a) == least || distance(b) == least);
         let [a, b] = crossing.or(beside_best.max_by_key(|[a, b]| b.key - a.key))?;
         Some(a.key.midpoint(b.key))
     }

@@ -165,13 +165,13 @@ impl Tuner<'_> {
 
     /// Spends further runs only on the values that could still be the nearest.
     fn search(&mut self, target: Target, experiment: Experiment) -> Result<Option<TuneResult>> {
-        let miss = |point: &Point| target.error(point).abs();
+        let distance = |point: &Point| target.error(point).abs();
         let margin = |point: &Point| target.estimate(point).margin();
         let mut runs = *self.settings.runs.start();
         loop {
             self.bisect(target, runs, experiment)?;
             let mut candidates = self.points();
-            candidates.sort_by(|a, b| miss(a).total_cmp(&miss(b)));
+            candidates.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
             let Some(nearest) = candidates.first().cloned() else { return Ok(None) };
             if candidates.iter().all(|point| point.result.is_exact())
                 || runs >= *self.settings.runs.end()
@@ -181,7 +181,8 @@ impl Tuner<'_> {
                 return Ok(Some(self.assess(&reliable.unwrap_or(nearest), target)));
             }
             runs *= 4;
-            candidates.retain(|it| miss(it) - margin(it) <= miss(&nearest) + margin(&nearest));
+            candidates
+                .retain(|it| distance(it) - margin(it) <= distance(&nearest) + margin(&nearest));
             candidates.truncate((self.settings.runs_per_pass / runs).max(3) as usize);
             self.measure(&Vec::from_iter(candidates.iter().map(|it| it.value)), runs, experiment)?;
         }
@@ -211,7 +212,7 @@ impl Tuner<'_> {
     }
 
     fn assess(&self, nearest: &Point, target: Target) -> TuneResult {
-        let (points, miss) = (self.points(), target.error(nearest).abs());
+        let (points, distance) = (self.points(), target.error(nearest).abs());
         let off_target: Vec<_> = points.iter().filter(|point| target.side(point) != 0).collect();
         let crossings =
             off_target.array_windows().filter(|[a, b]| target.side(a) != target.side(b));
@@ -224,8 +225,8 @@ impl Tuner<'_> {
         let jump = (points.array_windows())
             .filter(|[a, b]| b.value - a.value == 1 && target.side(a) * target.side(b) < 0)
             .flat_map(|[a, b]| [(a, b), (b, a)])
-            .find(|(near, _)| miss > target.tolerance() && is_on_plateau(near));
-        let falls_short = target.side(nearest) != 0 && miss > target.tolerance() / 4.0;
+            .find(|(near, _)| distance > target.tolerance() && is_on_plateau(near));
+        let falls_short = target.side(nearest) != 0 && distance > target.tolerance() / 4.0;
         let (nearest, fit) = match jump {
             Some((near, across)) => (near, Fit::Jump(across.clone())),
             None if crossings.is_empty() && falls_short => (nearest, Fit::OutOfReach),

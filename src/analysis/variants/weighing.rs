@@ -48,8 +48,8 @@ impl ActionUsage {
                 exact::odds_without_histogram(base.matchup(), budget, watcher)?
             }
         };
-        let (fights, mut usage) =
-            (Vec::from_iter(base.fight.and_upcoming()), Self(IndexMap::new()));
+        let fights = Vec::from_iter(base.fight.and_upcoming());
+        let mut usage = Self(IndexMap::new());
         let ids = odds.combatant_ids(&base.fight.compiled);
         for ((fight, id), combatant) in ids.into_iter().zip(&odds.combatants) {
             let used = usage.0.entry(fights[fight].definition(id).name.clone()).or_default();

@@ -1,4 +1,4 @@
-//! Compiles actions: when they are taken, and whom they reach.
+//! Compiles actions: when they are taken, and whom they target.
 
 use super::context::{Compiler, Scope, first_set, non_negative, required};
 use super::formulas::Reads;
@@ -14,8 +14,7 @@ impl Compiler<'_> {
     /// A combatant's own actions, followed by those that conditions grant.
     pub fn actions(&mut self, def: &CombatantDef, field: &FieldPath) -> Result<Vec<Action>> {
         let mut actions = self.own_actions(def, field)?;
-        // Anyone may get a condition, so its actions may read stats that this combatant lacks, as
-        // 0.
+        // Anyone may get a condition, so its actions read a stat that this combatant lacks as 0.
         let owner = self.owner.take();
         for (name, index, action) in self.granted_actions.clone() {
             let field = FieldPath::root("conditions").key(name);
@@ -29,10 +28,9 @@ impl Compiler<'_> {
             actions.push(action);
         }
         self.owner = owner;
-        actions
-            .iter_mut()
-            .enumerate()
-            .for_each(|(index, action)| action.id = ActionId::from_index(index));
+        for (index, action) in actions.iter_mut().enumerate() {
+            action.id = ActionId::from_index(index);
+        }
         Ok(actions)
     }
 
@@ -41,7 +39,7 @@ impl Compiler<'_> {
             return field.key("actions").fail(TOO_MANY_ACTIONS);
         }
         let mut actions = Vec::<Action>::new();
-        self.throws = Default::default();
+        self.next_roll = Default::default();
         for (index, action) in def.actions.iter().enumerate() {
             let field = field.key("actions").item(index, Some(&action.name));
             let action = self.action(def, action, &field)?;
@@ -122,7 +120,7 @@ impl Compiler<'_> {
             finish_off: action.finish_off.or(def.finish_off) == Some(true),
             needs: to_when(self.diceless_condition(&action.needs, &field.key("needs"))?),
             when: to_when(self.condition(&action.when, &field.key("when"))?),
-            scope: self.reach(action, target, field)?,
+            scope: self.target_scope(action, target, field)?,
             cost: self.action_cost(spent, action, field)?,
             time_cost: required(&cost, &field.key("cost"), "cost = 100")?.clone(),
             priority: required(&priority, &field.key("priority"), "priority = 1")?.clone(),
@@ -139,7 +137,7 @@ impl Compiler<'_> {
         Ok(action)
     }
 
-    fn reach(
+    fn target_scope(
         &mut self,
         action: &model::Action,
         target: TargetRule,
@@ -201,9 +199,8 @@ impl Compiler<'_> {
         };
         let of = *required(&action.of, field, "of = \"self\"")?;
         let by = *required(&action.by, field, "by = \"anyone\"")?;
-        let cancel = self
-            .condition(&action.cancel, &field.key("cancel"))?
-            .filter(|formula| *formula != Formula::Number(0));
+        let cancel = self.condition(&action.cancel, &field.key("cancel"))?;
+        let cancel = cancel.filter(|formula| *formula != Formula::Number(0));
         let no_source =
             "turns, rounds and the battle's start have no source; use of, and target = \"subject\"";
         if !matches!(action.free, None | Some(FlagOr::Flag(false))) {

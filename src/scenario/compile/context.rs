@@ -21,7 +21,8 @@ pub struct Compiler<'a> {
     pub vocabulary: Vocabulary,
     /// The definition being compiled. `None` for what any combatant may use, such as the rules.
     pub owner: Option<&'a CombatantDef>,
-    pub throws: RollId,
+    /// The id for the next roll of dice in a formula.
+    pub next_roll: RollId,
     pub counters: Counters,
     pub scope: Scope,
     /// The total length of all formulas so far, after expanding named ones.
@@ -30,7 +31,7 @@ pub struct Compiler<'a> {
     pub granted_actions: Vec<(&'a str, usize, &'a model::Action)>,
     pub action_traits: Vec<ActionTraits>,
     pub whiles: Vec<Formula>,
-    pub workings: BTreeMap<TextId, Formula>,
+    pub logged_formulas: BTreeMap<TextId, Formula>,
 }
 
 /// What the keys being compiled inherit from the enclosing action, rider or list.
@@ -45,7 +46,7 @@ pub struct Scope {
     pub paid: Option<Formula>,
 }
 
-/// The counters of limited uses, each with its starting value.
+/// The counters of limited uses, each with its initial value.
 pub type Uses = Vec<(Counter, Formula, FieldPath)>;
 
 /// The counters of the combatant definition being compiled.
@@ -55,7 +56,7 @@ pub struct Counters {
     pub cooldowns: Vec<Counter>,
     pub uses: Uses,
     /// One for each of `uses`.
-    pub supplies: Vec<Resource>,
+    pub resources: Vec<Resource>,
     /// Riders with the same name share their counters.
     pub by_rider_name: HashMap<String, Cost>,
 }

@@ -23,10 +23,10 @@ impl Compiler<'_> {
     pub fn spend(&mut self, spend: &OneOrMany<Stats>, owner: &FieldPath) -> Result<Cost> {
         let field = owner.key("spend");
         check_count(spend, MAX_ALTERNATIVES, &field, "20 prices in a list")?;
-        let ways =
+        let options =
             with_paths(spend, field.clone()).map(|(spend, field)| self.amounts(spend, &field));
-        let mut ways = ways.collect::<Result<Vec<_>>>()?.into_iter();
-        let (spend, alternatives) = (ways.next().unwrap_or_default(), Vec::from_iter(ways));
+        let mut options = options.collect::<Result<Vec<_>>>()?.into_iter();
+        let (spend, alternatives) = (options.next().unwrap_or_default(), Vec::from_iter(options));
         let paid = (!alternatives.is_empty()).then(|| self.counters.next());
         let cost = Cost { spend, alternatives, paid, ..Cost::default() };
         if paid.is_some() && cost.payment_options().flatten().any(|(_, amount)| amount.has_dice()) {
@@ -57,16 +57,12 @@ impl Compiler<'_> {
                 .key("recharge")
                 .must_be("the least that a d6 must show, from 1 to 6; for 5-6 write 5");
         }
-        let cost = Cost {
-            uses: self.uses(&action.name, &action.uses, action.renews, field)?,
-            recharge: recharge?.map(|needs| (self.counters.next(), needs)),
-            cooldown: self
-                .count(&action.cooldown, &field.key("cooldown"))?
-                .map(|turns| self.counters.cooldown(turns)),
-            gain: self.amounts(&action.gain, &field.key("gain"))?,
-            ..spent
-        };
-        Ok(cost.none_if_free())
+        let uses = self.uses(&action.name, &action.uses, action.renews, field)?;
+        let recharge = recharge?.map(|needs| (self.counters.next(), needs));
+        let cooldown = self.count(&action.cooldown, &field.key("cooldown"))?;
+        let cooldown = cooldown.map(|turns| self.counters.cooldown(turns));
+        let gain = self.amounts(&action.gain, &field.key("gain"))?;
+        Ok(Cost { uses, recharge, cooldown, gain, ..spent }.none_if_free())
     }
 
     pub fn rider_cost(
@@ -103,11 +99,11 @@ impl Compiler<'_> {
             );
         }
         let field = field.key("uses");
-        let Some(uses) = self.optional(uses, &field, Reads::Start)? else { return Ok(None) };
+        let Some(uses) = self.optional(uses, &field, Reads::Initial)? else { return Ok(None) };
         let uses = non_negative(uses, &field)?;
         let counter = self.counters.next();
         self.counters.uses.push((counter, uses, field));
-        self.counters.supplies.push(Resource {
+        self.counters.resources.push(Resource {
             name: name.trim().into(),
             value: Attribute::Counter(counter),
             renews: renews.unwrap_or(Renews::Long),
@@ -137,10 +133,11 @@ fn paid_formula(cost: &Cost) -> Formula {
         });
         Formula::chain(Formula::Number(1), has.map(|has| (Operator::And, has)).collect())
     };
-    let ways: Vec<_> = (1..).zip(cost.payment_options()).collect();
-    let would_be = ways.into_iter().rev().fold(Formula::Number(1), |later, (number, spend)| {
-        Formula::Call(Function::If, [can_spend(spend), Formula::Number(number), later].into())
-    });
-    let was = own(Attribute::Counter(counter));
-    Formula::Call(Function::If, [was.clone(), was, would_be].into())
+    let options: Vec<_> = (1..).zip(cost.payment_options()).collect();
+    let first_affordable =
+        options.into_iter().rev().fold(Formula::Number(1), |later, (number, spend)| {
+            Formula::Call(Function::If, [can_spend(spend), Formula::Number(number), later].into())
+        });
+    let was_paid = own(Attribute::Counter(counter));
+    Formula::Call(Function::If, [was_paid.clone(), was_paid, first_affordable].into())
 }

@@ -13,6 +13,8 @@ use crate::scenario::roster::split_number;
 use crate::terms::{Roll, WhileId, word};
 
 const MAX_EFFECTS: usize = 100;
+/// What a `modify` effect can change, besides stats.
+const MODIFIABLE: [&str; 5] = ["armor", "max_health", "to_hit", "saves", "damage"];
 
 fn check_effect_count(effects: &[Effect], field: &FieldPath) -> Result<()> {
     check_count(effects, MAX_EFFECTS, field, "100 effects in a list")
@@ -91,9 +93,7 @@ impl Compiler<'_> {
             return field.key("until").invalid("give either turns or until, not both");
         }
         let (name, parts) = match &effect.condition {
-            Some(name) => self
-                .condition_parts(name, effect, field)
-                .map(|(name, parts)| (Some(name), parts))?,
+            Some(name) => self.condition_parts(name, effect, field)?,
             None => (effect.name.clone(), vec![self.part(effect, field, false)?]),
         };
         let turns = self.optional(&effect.turns, &field.key("turns"), Reads::Target)?;
@@ -125,14 +125,13 @@ impl Compiler<'_> {
         })
     }
 
-    /// Also returns the name as the condition spells it. The effect's `while` applies to every
-    /// part.
+    /// Also returns the name as the condition spells it. The effect's `while` covers every part.
     fn condition_parts(
         &mut self,
         name: &str,
         effect: &Effect,
         field: &FieldPath,
-    ) -> Result<(String, Vec<PartRule>)> {
+    ) -> Result<(Option<String>, Vec<PartRule>)> {
         let conditions = &self.scenario.conditions;
         let Some((name, condition)) = look_up(conditions, name) else {
             return field.fail(ErrorKind::unknown("condition", name, conditions.keys()));
@@ -164,18 +163,16 @@ impl Compiler<'_> {
             };
             self.part(&Effect { only_while, ..part.clone() }, &field, true)
         });
-        Ok((name.clone(), parts.collect::<Result<_>>()?))
+        Ok((Some(name.clone()), parts.collect::<Result<_>>()?))
     }
 
     fn part(&mut self, effect: &Effect, field: &FieldPath, in_condition: bool) -> Result<PartRule> {
         let example = "kind = \"stun\", or condition = \"Prone\"";
         let kind = *required(&effect.kind, &field.key("kind"), example)?;
-        let has_implied_end = self.scope.takes_concentration || self.scope.is_trait;
-        check_keys(kind, effect, field, |key| match key {
-            Key::Name => in_condition,
-            Key::Turns => in_condition || has_implied_end,
-            _ => false,
-        })?;
+        let has_implied_end = in_condition || self.scope.takes_concentration || self.scope.is_trait;
+        let is_implied =
+            |key| key == Key::Name && in_condition || key == Key::Turns && has_implied_end;
+        check_keys(kind, effect, field, is_implied)?;
         let (key, amount) = match &effect.percent {
             Some(amount) => {
                 ("percent", Some(self.unbounded_percent(amount, &field.key("percent"))?))
@@ -236,7 +233,7 @@ impl Compiler<'_> {
         for (stat, field) in with_paths(&effect.stat, field.key("stat")) {
             let name = stat.trim().to_lowercase();
             applies_to.push(if kind.is_bonus() {
-                self.modified_value(&name, &field)?
+                self.modified_attribute(&name, &field)?
             } else {
                 self.affected_saves(&name, &field)?
             });
@@ -244,9 +241,8 @@ impl Compiler<'_> {
         for (name, field) in with_paths(&effect.damage_type, field.key("type")) {
             applies_to.push(AppliesTo::Type(self.vocabulary.damage_type(name, &field)?));
         }
-        for (word, field) in with_paths(&effect.ends, field.key("ends"))
-            .chain(with_paths(&effect.to, field.key("to")))
-        {
+        let ends = with_paths(&effect.ends, field.key("ends"));
+        for (word, field) in ends.chain(with_paths(&effect.to, field.key("to"))) {
             applies_to.push(AppliesTo::Effects(self.vocabulary.kind_or_name(word, &field)?));
         }
         if let Some(who) = &effect.who {
@@ -263,7 +259,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn modified_value(&self, name: &str, field: &FieldPath) -> Result<AppliesTo> {
+    fn modified_attribute(&self, name: &str, field: &FieldPath) -> Result<AppliesTo> {
         match name {
             "armor" => Ok(AppliesTo::Armor),
             "max_health" => Ok(AppliesTo::MaxHealth),
@@ -273,9 +269,7 @@ impl Compiler<'_> {
             {
                 Ok(AppliesTo::Roll(roll))
             }
-            _ => self
-                .stat(name, field, &["armor", "max_health", "to_hit", "saves", "damage"])
-                .map(AppliesTo::Stat),
+            _ => self.stat(name, field, &MODIFIABLE).map(AppliesTo::Stat),
         }
     }
 
@@ -359,17 +353,15 @@ fn effect_keys(effect: &Effect) -> [EffectKey; 12] {
     .map(|(key, name, is_set, example)| EffectKey { key, name, is_set, example })
 }
 
-/// Rejects keys that this kind does not take, and missing ones unless they are implied by the
-/// context.
+/// Rejects keys that this kind does not take, and missing ones that the context does not imply.
 fn check_keys(
     kind: EffectType,
     effect: &Effect,
     field: &FieldPath,
     is_implied: impl Fn(Key) -> bool,
 ) -> Result<()> {
-    let (keys, applier) = (effect_keys(effect), kind);
-    let takes =
-        |key| matches!(key, Key::Turns | Key::Name) || applier.allowed_keys().contains(&key);
+    let keys = effect_keys(effect);
+    let takes = |key| matches!(key, Key::Turns | Key::Name) || kind.allowed_keys().contains(&key);
     if let Some(unused) = keys.iter().find(|key| key.is_set && !takes(key.key)) {
         return field.key(unused.name).fail(ErrorKind::UnusedKey(word(kind)));
     }
@@ -379,7 +371,7 @@ fn check_keys(
     // Dice or a percentage will do for an amount.
     let has_an_amount = effect.dice.is_some() || effect.percent.is_some();
     let needs = |key| {
-        applier.required_keys().contains(&key)
+        kind.required_keys().contains(&key)
             && !is_implied(key)
             && (key != Key::Amount || !has_an_amount)
     };

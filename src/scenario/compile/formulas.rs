@@ -1,8 +1,8 @@
 //! Compiles formulas: expands named ones, and resolves the names in them.
 
 use super::context::{Compiler, non_negative};
-use super::vocabulary::BUILT_IN_VALUES;
-use crate::battle::compiled::{Attribute, Formula, Variable};
+use super::vocabulary::{BUILT_IN_ATTRIBUTES, built_in_attribute};
+use crate::battle::compiled::{Attribute, Formula, Team, Variable};
 use crate::dice::Percent;
 use crate::dice::formula::{self, Operator};
 use crate::dice::notation::*;
@@ -16,8 +16,8 @@ use crate::terms::{CombatantId, Length, StatId, TextId};
 /// What a formula may read, which depends on the key that it is written under.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reads {
-    /// Only starting values: the combatant's own, and those of whole teams.
-    Start,
+    /// Only initial values: the combatant's own, and those of whole teams.
+    Initial,
     /// The actor and the battle; no target is chosen yet.
     Actor,
     Target,
@@ -71,8 +71,7 @@ impl Compiler<'_> {
         self.resolve(&parsed, field, reads).map_err(|error| self.relocate_error(error, amount))
     }
 
-    /// If an unknown word is not in the written text, moves the error to the named formula that has
-    /// it.
+    /// If an unknown word is not in the written text, blames the named formula that contains it.
     fn relocate_error(&self, error: ScenarioError, written: &Amount) -> ScenarioError {
         let ErrorKind::Unknown { word, .. } = &error.kind else { return error };
         let mut named = self.scenario.formulas.iter().filter(|_| !written.0.contains(word));
@@ -92,7 +91,7 @@ impl Compiler<'_> {
         let text = self.expand(amount, field)?;
         let text = self.vocabulary.text(&text.0);
         if !formula.names().is_empty() {
-            self.workings.insert(text, formula.clone());
+            self.logged_formulas.insert(text, formula.clone());
         }
         Ok((text, formula))
     }
@@ -110,39 +109,34 @@ impl Compiler<'_> {
         path: &mut Vec<String>,
         count: &mut usize,
     ) -> Result<String, ErrorKind> {
-        substitute_names(
-            text,
-            |name| self.vocabulary.listed_stat(name).is_some(),
-            |name| {
-                let named =
-                    look_up(&self.scenario.formulas, name).filter(|_| !self.is_own_stat(name));
-                let Some((name, meant)) = named else { return Ok(None) };
-                let is_cycle = path.contains(name);
-                path.push(name.clone());
-                *count += 1;
-                if is_cycle {
-                    return Err(ErrorKind::ReferenceCycle(path.join(" -> ")));
-                } else if path.len() > MAX_NESTING || *count > MAX_CHARACTERS {
-                    return Err(ErrorKind::Limit(
-                        "64 levels, or 10,000 characters, in a formula once its names are written out",
-                    ));
-                }
-                let meant = self.expand_text(&meant.0, path, count)?;
-                path.pop();
-                Ok(Some(meant))
-            },
-        )
+        let is_stat = |name: &str| self.vocabulary.listed_stat(name).is_some();
+        substitute_names(text, is_stat, |name| {
+            let named = look_up(&self.scenario.formulas, name).filter(|_| !self.is_own_stat(name));
+            let Some((name, definition)) = named else { return Ok(None) };
+            let is_cycle = path.contains(name);
+            path.push(name.clone());
+            *count += 1;
+            if is_cycle {
+                return Err(ErrorKind::ReferenceCycle(path.join(" -> ")));
+            } else if path.len() > MAX_NESTING || *count > MAX_CHARACTERS {
+                return Err(ErrorKind::Limit(
+                    "64 levels, or 10,000 characters, in a formula once its names are written out",
+                ));
+            }
+            let expanded = self.expand_text(&definition.0, path, count)?;
+            path.pop();
+            Ok(Some(expanded))
+        })
     }
 
     /// Reports a mistake in a named formula where it is defined, even if nothing uses it.
     pub fn check_named_formulas(&self) -> Result<()> {
         for (name, amount) in &self.scenario.formulas {
             let field = FieldPath::root("formulas").key(name);
-            let is_a_name = parse_number(name)
-                == Ok(formula::Formula::Name(Name::Stat(Role::Actor, name.clone())));
-            if BUILT_IN_VALUES.iter().any(|(taken, _)| taken.eq_ignore_ascii_case(name)) {
+            let as_stat = formula::Formula::Name(Name::Stat(Role::Actor, name.clone()));
+            if built_in_attribute(name).is_some() {
                 return field.invalid("every combatant has a value of this name; choose another");
-            } else if !is_a_name {
+            } else if parse_number(name) != Ok(as_stat) {
                 return field.invalid(
                     "a formula could not read this name; choose one of letters, digits and _, as in heavy_blow",
                 );
@@ -194,10 +188,8 @@ impl Compiler<'_> {
 
     /// Compiles to a percentage: 1.5 becomes 150%.
     pub fn multiplier(&mut self, amount: &Amount, field: &FieldPath) -> Result<Formula> {
-        non_negative(
-            self.formula(amount, |text| parse_decimal(text, 4), field, Reads::Target)?,
-            field,
-        )
+        let percent = self.formula(amount, |text| parse_decimal(text, 4), field, Reads::Target)?;
+        non_negative(percent, field)
     }
 
     pub fn condition(
@@ -229,25 +221,25 @@ impl Compiler<'_> {
         field: &FieldPath,
         reads: Reads,
     ) -> Result<Formula> {
-        let mut throws = self.throws;
-        let resolved = parsed.resolve(&mut throws, &mut |name| match (name, &self.scope.paid) {
+        let mut next_roll = self.next_roll;
+        let resolved = parsed.resolve(&mut next_roll, &mut |name| match (name, &self.scope.paid) {
             (Name::Stat(Role::Actor, name), Some(paid))
                 if name.eq_ignore_ascii_case("paid")
                     && !self.is_own_stat(name)
-                    && reads != Reads::Start =>
+                    && reads != Reads::Initial =>
             {
                 Ok(paid.clone())
             }
             _ => self.resolve_name(name, field, reads).map(Formula::Name),
         });
-        self.throws = throws;
+        self.next_roll = next_roll;
         resolved.map(Formula::saturated)
     }
 
     fn resolve_name(&mut self, name: &Name, field: &FieldPath, reads: Reads) -> Result<Variable> {
         match name {
             Name::Stat(_, stat)
-                if reads == Reads::Start
+                if reads == Reads::Initial
                     && !self.is_own_stat(stat)
                     && BATTLE_VARIABLES.contains(&&*stat.to_lowercase()) =>
             {
@@ -263,24 +255,24 @@ impl Compiler<'_> {
             {
                 field.invalid("there is no target here yet; read only the combatant's own values")
             }
-            Name::Has(..) if reads == Reads::Start => {
+            Name::Has(..) if reads == Reads::Initial => {
                 field.invalid("nobody has effects yet at the start; leave has() out")
             }
-            Name::Takes(..) | Name::Total(..) if reads == Reads::Start => field.invalid(
+            Name::Takes(..) | Name::Total(..) if reads == Reads::Initial => field.invalid(
                 "a starting value cannot read this; for a team there is sum(party.health)",
             ),
-            Name::Team { .. } if reads != Reads::Start => field.invalid(
+            Name::Team { .. } if reads != Reads::Initial => field.invalid(
                 "only a starting value can read a whole team; put it in a stat, and use that",
             ),
             Name::EventAmount | Name::EventRoll | Name::EventMargin | Name::EventIs(_)
-                if !self.scope.has_event || reads == Reads::Start =>
+                if !self.scope.has_event || reads == Reads::Initial =>
             {
                 field.invalid(
                     "there is no event here; only an action with a trigger, a rider and a while can read it",
                 )
             }
-            Name::Takes(whose, word) => {
-                Ok(Variable::Takes(*whose, self.vocabulary.keyword(word, field)?))
+            Name::Takes(role, word) => {
+                Ok(Variable::Takes(*role, self.vocabulary.keyword(word, field)?))
             }
             Name::Total(side, each) => {
                 Ok(Variable::Total(*side, self.resolve(each, field, Reads::Target)?.into()))
@@ -289,61 +281,53 @@ impl Compiler<'_> {
             Name::EventRoll => Ok(Variable::EventRoll),
             Name::EventMargin => Ok(Variable::EventMargin),
             Name::EventIs(word) => Ok(Variable::EventIs(self.vocabulary.keyword(word, field)?)),
-            Name::Has(whose, word, source) => {
-                Ok(Variable::Has(*whose, self.vocabulary.kind_or_name(word, field)?, *source))
+            Name::Has(role, word, source) => {
+                Ok(Variable::Has(*role, self.vocabulary.kind_or_name(word, field)?, *source))
             }
             Name::Team { join, team, stat } => self.team_aggregate(*join, team, stat, field),
-            Name::Stat(whose, stat) => {
-                let listed = self.is_own_stat(stat);
-                Ok(match (stat.to_lowercase().as_str(), whose) {
-                    _ if listed || reads == Reads::Start => {
-                        Variable::Attribute(*whose, self.value(*whose, stat, field)?)
+            Name::Stat(role, stat) => {
+                let is_unlisted = self.vocabulary.listed_stat(stat).is_none();
+                Ok(match (stat.to_lowercase().as_str(), role) {
+                    _ if self.is_own_stat(stat) || reads == Reads::Initial => {
+                        Variable::Attribute(*role, self.attribute(*role, stat, field)?)
                     }
                     ("turn", Role::Actor) => Variable::Turn,
                     ("round", Role::Actor) => Variable::Round,
                     ("allies", Role::Actor) => Variable::Allies,
                     ("enemies", Role::Actor) => Variable::Enemies,
                     ("fights_left", Role::Actor) => Variable::FightsLeft,
-                    ("concentrating", Role::Actor) => Variable::Concentrating(*whose),
-                    ("concentrating", _) if self.vocabulary.listed_stat(stat).is_none() => {
-                        Variable::Concentrating(*whose)
-                    }
-                    ("shield", _) if self.vocabulary.listed_stat(stat).is_none() => {
-                        Variable::Attribute(*whose, Attribute::Shield)
-                    }
-                    _ => Variable::Attribute(*whose, self.value(*whose, stat, field)?),
+                    ("concentrating", Role::Actor) => Variable::Concentrating(*role),
+                    ("concentrating", _) if is_unlisted => Variable::Concentrating(*role),
+                    ("shield", _) if is_unlisted => Variable::Attribute(*role, Attribute::Shield),
+                    _ => Variable::Attribute(*role, self.attribute(*role, stat, field)?),
                 })
             }
         }
     }
 
-    fn value(&self, whose: Role, name: &str, field: &FieldPath) -> Result<Attribute> {
-        match BUILT_IN_VALUES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
-            Some((_, value)) => Ok(*value),
-            None if whose == Role::Actor => self.own_stat(name, field).map(Attribute::Stat),
-            None => {
-                self.stat(name, field, &BUILT_IN_VALUES.map(|value| value.0)).map(Attribute::Stat)
-            }
+    fn attribute(&self, role: Role, name: &str, field: &FieldPath) -> Result<Attribute> {
+        let built_in_names = BUILT_IN_ATTRIBUTES.map(|(name, _)| name);
+        match built_in_attribute(name) {
+            Some(attribute) => Ok(attribute),
+            None if role == Role::Actor => self.own_stat(name, field).map(Attribute::Stat),
+            None => self.stat(name, field, &built_in_names).map(Attribute::Stat),
         }
     }
 
-    /// Resolves a stat that some combatant lists. `others` are further words to suggest if it is
-    /// unknown.
+    /// Resolves a stat that some combatant lists. `others` are further words to suggest for a typo.
     pub fn stat(&self, name: &str, field: &FieldPath, others: &[&str]) -> Result<StatId> {
         self.vocabulary.listed_stat(name).ok_or_else(|| {
             // For "HP", suggest "health" rather than "mp".
             let meant =
                 Some(expand_abbreviation(name)).filter(|key| others.contains(key)).unwrap_or(name);
-            let suggestion = Suggestion::new(
-                meant,
-                self.vocabulary.listed_stats().chain(others.iter().copied()),
-            );
+            let known = self.vocabulary.listed_stats().chain(others.iter().copied());
+            let suggestion = Suggestion::new(meant, known);
             field.error(ErrorKind::Unknown { what: "stat", word: name.into(), suggestion })
         })
     }
 
     pub fn own_stat(&self, name: &str, field: &FieldPath) -> Result<StatId> {
-        let values = BUILT_IN_VALUES.iter().map(|(name, _)| *name);
+        let values = BUILT_IN_ATTRIBUTES.iter().map(|(name, _)| *name);
         let built_in = values.chain(["turn", "allies", "enemies", "fights_left"]);
         let named = self.scenario.formulas.keys().map(String::as_str);
         let stat = match self.vocabulary.listed_stat(name) {
@@ -366,16 +350,12 @@ impl Compiler<'_> {
         stat: &str,
         field: &FieldPath,
     ) -> Result<Variable> {
-        let Some(found) =
-            self.teams.iter().find(|known| known.name.to_lowercase() == team.to_lowercase())
-        else {
-            return field.fail(ErrorKind::unknown(
-                "team",
-                team,
-                self.teams.iter().map(|team| &team.name),
-            ));
+        let is_named = |known: &&Team| known.name.to_lowercase() == team.to_lowercase();
+        let Some(found) = self.teams.iter().find(is_named) else {
+            let names = self.teams.iter().map(|team| &team.name);
+            return field.fail(ErrorKind::unknown("team", team, names));
         };
-        let value = self.value(Role::Target, stat, field)?;
+        let value = self.attribute(Role::Target, stat, field)?;
         let counts = |id: &CombatantId| {
             !matches!(value, Attribute::Stat(_))
                 || has_stat(&self.scenario.combatants[self.def_index_of(id.index())], stat)

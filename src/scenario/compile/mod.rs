@@ -5,15 +5,13 @@ mod context;
 mod costs;
 mod effects;
 mod formulas;
-mod starts;
+mod initial_values;
 mod strikes;
-mod supplies;
 mod templates;
 mod vocabulary;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
-use std::sync::Arc;
 
 use super::error::{ErrorKind, FieldPath, Result};
 use super::fight::PreparedFight;
@@ -34,14 +32,14 @@ use crate::turn_order::Together;
 use context::{Compiler, Scope, required};
 use formulas::Reads;
 use vocabulary::Vocabulary;
-pub use vocabulary::merge_words;
+pub use vocabulary::merge_symbols;
 
 const MAX_TURN_LIMIT: i64 = 100_000_000;
 
-/// Ignores `scenario.fights`. `words` keep their ids.
+/// Ignores `scenario.fights`. `symbols` keep their ids.
 pub fn compile_single(
     mut scenario: Scenario,
-    words: Symbols,
+    symbols: Symbols,
     refereed: bool,
 ) -> Result<PreparedFight> {
     let (names, member_ranges) = roster(&scenario)?;
@@ -60,7 +58,7 @@ pub fn compile_single(
     let guessed_targets = targeting::guessed_targets(&scenario);
     defaults::fill_scenario(&mut scenario, names.len());
     let (teams, blank) = teams(&scenario, &member_ranges)?;
-    let vocabulary = Vocabulary::new(&scenario, words)?;
+    let vocabulary = Vocabulary::new(&scenario, symbols)?;
     let compiler = Compiler {
         scenario: &scenario,
         refereed,
@@ -69,17 +67,17 @@ pub fn compile_single(
         teams,
         vocabulary,
         owner: None,
-        throws: RollId::default(),
+        next_roll: RollId::default(),
         counters: Default::default(),
         scope: Scope::default(),
         expanded_size: 0,
         granted_actions: templates::granted_actions(&scenario)?,
         action_traits: vec![ActionTraits::default()],
         whiles: Vec::new(),
-        workings: BTreeMap::new(),
+        logged_formulas: BTreeMap::new(),
     };
-    let (compiled, start_fields) = compiler.finish(names, blank)?;
-    Ok(PreparedFight { scenario, compiled, upcoming: Vec::new(), start_fields, guessed_targets })
+    let (compiled, initial_fields) = compiler.finish(names, blank)?;
+    Ok(PreparedFight { scenario, compiled, upcoming: Vec::new(), initial_fields, guessed_targets })
 }
 
 /// The name of each combatant, and the range of ids of each definition.
@@ -123,13 +121,8 @@ fn teams(scenario: &Scenario, member_ranges: &[Range<usize>]) -> Result<(Vec<Tea
         });
         for id in member_ranges[index].clone().map(CombatantId::from_index) {
             teams[team].members.push(id);
-            all.push(Combatant {
-                id,
-                team: TeamId::from_index(team),
-                health: 1,
-                max_health: 1,
-                ..Combatant::default()
-            });
+            let team = TeamId::from_index(team);
+            all.push(Combatant { id, team, health: 1, max_health: 1, ..Combatant::default() });
         }
     }
     let blank = State::new(all, teams.len());
@@ -186,37 +179,35 @@ impl Compiler<'_> {
         let down = self.traits(&rules.down, field.key("down"))?;
         let conditions = self.manual_conditions()?;
         let (templates, uses) = self.templates()?;
-        let templates = Vec::from_iter(templates.into_iter().map(Arc::new));
         let mut instances = Vec::new();
         for (index, template) in templates.iter().enumerate() {
-            for own in self.member_ranges[index].clone() {
+            for member in self.member_ranges[index].clone() {
                 let leader =
-                    self.leaders[index].map_or(own, |leader| self.member_ranges[leader].start);
+                    self.leaders[index].map_or(member, |leader| self.member_ranges[leader].start);
                 let first_counter = base_state.counters.len();
+                let first_resource = base_state.rested_values.len();
                 instances.push(Instance {
                     def_index: index,
                     leader: CombatantId::from_index(leader),
                     template: template.clone(),
                     first_counter,
-                    first_resource: base_state.rested_values.len(),
+                    first_resource,
                     travels: !self.scenario.combatants[index].stays()
                         && template.arrives != Arrival::Summoned,
                 });
-                base_state.counters.resize(base_state.counters.len() + template.counters, 0);
-                base_state
-                    .rested_values
-                    .resize(base_state.rested_values.len() + template.resources.len(), 0);
+                base_state.counters.resize(first_counter + template.counters, 0);
+                base_state.rested_values.resize(first_resource + template.resources.len(), 0);
             }
         }
         let circle = self.vocabulary.position_stats(self.scenario);
-        let (initial_values, start_fields): (Vec<InitialValue>, _) =
-            self.starting_values(uses, circle)?.into_iter().unzip();
-        let (keywords, symbols) = (self.vocabulary.keywords(), self.vocabulary.into_words());
+        let (initial_values, initial_fields): (Vec<InitialValue>, _) =
+            self.initial_values(uses, circle)?.into_iter().unzip();
+        let (keywords, symbols) = (self.vocabulary.keywords(), self.vocabulary.into_symbols());
         base_state.stats = vec![0; names.len() * symbols.stats.len()];
         let scheme = *required(&rules.order, &field.key("order"), "order = \"rounds\"")?;
         let rerolls = rules.reroll == Some(true) && scheme.has_rounds();
         let rerolled =
-            initial_values.iter().filter(|start| rerolls && start.value == Attribute::Initiative);
+            initial_values.iter().filter(|it| rerolls && it.value == Attribute::Initiative);
         let mut compiled = CompiledScenario {
             scheme,
             ties: *required(&rules.ties, &field.key("ties"), "ties = \"random\"")?,
@@ -231,7 +222,7 @@ impl Compiler<'_> {
             exact_hints: ExactHints::default(),
             action_traits: self.action_traits,
             whiles: self.whiles,
-            logged_formulas: self.workings,
+            logged_formulas: self.logged_formulas,
             listeners: Listeners::default(),
             keywords,
             concentration,
@@ -249,21 +240,19 @@ impl Compiler<'_> {
             base_state,
         };
         compiled.finalize();
-        Ok((compiled, start_fields))
+        Ok((compiled, initial_fields))
     }
 
     fn chaos(&mut self, field: &FieldPath) -> Result<Option<Chaos>> {
         let Some(FlagOr::Value(chaos)) = &self.scenario.rules.chaos else { return Ok(None) };
         let mut effects = Vec::new();
-        for (kind, value) in [
+        for (kind, amount) in [
             (EffectType::Haste, &chaos.haste),
             (EffectType::Slow, &chaos.slow),
             (EffectType::Stun, &chaos.stun),
         ] {
-            let value = self.count(value, &field.key(word(kind)))?;
-            effects.extend(
-                value.filter(|value| *value != Formula::Number(0)).map(|value| (kind, value)),
-            );
+            let amount = self.count(amount, &field.key(word(kind)))?;
+            effects.extend(amount.filter(|it| *it != Formula::Number(0)).map(|it| (kind, it)));
         }
         let field = field.key("chance");
         let percent = constant_percent(required(&chaos.chance, &field, "chance = 50")?, &field)?;

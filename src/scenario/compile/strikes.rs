@@ -5,8 +5,7 @@ use super::formulas::Reads;
 use crate::battle::MAX_ATTACKS;
 use crate::battle::compiled::*;
 use crate::scenario::error::{ErrorKind, FieldPath, Result};
-use crate::scenario::model;
-use crate::scenario::model::{Amount, AmountOr, OneOrMany};
+use crate::scenario::model::{self, Amount, AmountOr, OneOrMany};
 use crate::scenario::roster::validate_name;
 use crate::terms::{ActionTraitsId, DamageType, DamageTypes};
 
@@ -96,11 +95,10 @@ impl Compiler<'_> {
         let has_a_roll = !matches!(accuracy, Accuracy::Sure);
         let is_attack =
             attack.unwrap_or(has_a_roll || !on_hit.damage.is_empty() && on_hit.save.is_none());
-        let rider_effects = riders
-            .iter()
-            .flat_map(|rider| self.action_traits[rider.on_hit.traits.index()].effects.clone());
-        let rider_effects: Vec<_> = rider_effects.collect();
-        self.action_traits[on_hit.traits.index()].effects.extend(rider_effects);
+        for rider in &riders {
+            let effects = self.action_traits[rider.on_hit.traits.index()].effects.clone();
+            self.action_traits[on_hit.traits.index()].effects.extend(effects);
+        }
         for part in riders.iter().map(|rider| &rider.on_hit).chain([&on_hit]) {
             let facts = &mut self.action_traits[part.traits.index()].facts;
             facts.extend(is_attack.then_some(Fact::Attack));
@@ -155,13 +153,8 @@ impl Compiler<'_> {
         self.scope = outer;
         // By default, damage that allows a save is not part of the weapon's hit.
         let can_be_critical = rider.critical.unwrap_or(rider.save.is_none());
-        Ok(Rider {
-            name: name.map(|name| self.vocabulary.text(name)),
-            when,
-            cost: cost,
-            can_be_critical,
-            on_hit,
-        })
+        let name = name.map(|name| self.vocabulary.text(name));
+        Ok(Rider { name, when, cost, can_be_critical, on_hit })
     }
 
     pub fn on_hit_for_target(&mut self, keys: OnHitKeys, field: &FieldPath) -> Result<OnHit> {
@@ -196,13 +189,11 @@ impl Compiler<'_> {
         if save.as_ref().is_some_and(|save| save.success == Success::Half) && !damage.is_empty() {
             action_traits.facts.extend([Fact::Half]);
         }
-        damage
-            .iter()
-            .for_each(|part| action_traits.types.insert_all(DamageTypes::single(part.kind)));
-        Ok((
-            OnHit { traits: self.add_action_traits(action_traits), save, damage, effects },
-            on_self,
-        ))
+        for part in &damage {
+            action_traits.types.insert_all(DamageTypes::single(part.kind));
+        }
+        let traits = self.add_action_traits(action_traits);
+        Ok((OnHit { traits, save, damage, effects }, on_self))
     }
 
     pub fn add_action_traits(&mut self, action_traits: ActionTraits) -> ActionTraitsId {
@@ -219,11 +210,10 @@ impl Compiler<'_> {
         check_count(damage, MAX_PARTS, &owner.key("damage"), "20 parts of damage")?;
         let parts = with_paths(damage, owner.key("damage")).map(|(part, field)| {
             let (amount, kind) = match part {
-                AmountOr::Amount(amount) => (amount, default_type.as_ref()),
-                AmountOr::Table(part) => {
-                    (&part.amount, part.damage_type.as_ref().or(default_type.as_ref()))
-                }
+                AmountOr::Amount(amount) => (amount, None),
+                AmountOr::Table(part) => (&part.amount, part.damage_type.as_ref()),
             };
+            let kind = kind.or(default_type.as_ref());
             let (text, formula) = self.logged_formula(amount, &field)?;
             let kind = kind.map(|kind| self.vocabulary.damage_type(kind, &owner.key("type")));
             Ok(Damage { formula, text, kind: kind.transpose()?.unwrap_or(DamageType::UNTYPED) })

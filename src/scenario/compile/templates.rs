@@ -1,5 +1,8 @@
 //! Compiles each combatant definition into the template that its members share.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use serde_json::Value as Json;
 
 use super::context::{Compiler, Uses, check_count, required, with_paths};
@@ -9,11 +12,11 @@ use crate::dice::Percent;
 use crate::effects::{AppliesTo, Defenses, EffectPart, EffectType};
 use crate::scenario::error::{FieldPath, Result};
 use crate::scenario::model::{
-    self, Amount, CombatantDef, Scenario, TextOr, TypePercents, look_up, to_json,
+    self, Amount, CombatantDef, EVERY_STAT, Scenario, TextOr, TypePercents, look_up, to_json,
 };
 use crate::scenario::numbers::constant_percent;
 use crate::scenario::roster::combatant_field;
-use crate::terms::DamageTypes;
+use crate::terms::{DamageTypes, Renews, StatId};
 
 const MAX_GRANTED_ACTIONS: usize = 100;
 
@@ -27,7 +30,7 @@ pub fn granted_actions(scenario: &Scenario) -> Result<Vec<(&str, usize, &model::
             _ => {}
         }
     }
-    let (mut names, mut used) = (Vec::new(), std::collections::BTreeMap::new());
+    let (mut names, mut used) = (Vec::new(), BTreeMap::new());
     if scenario.conditions.values().any(|condition| !condition.actions.is_empty()) {
         conditions_in(&to_json(&(&scenario.combatants, &scenario.rules)), &mut names);
     }
@@ -43,22 +46,17 @@ pub fn granted_actions(scenario: &Scenario) -> Result<Vec<(&str, usize, &model::
         actions.iter().enumerate().map(move |(index, action)| (name, index, action))
     });
     let granted: Vec<_> = granted.collect();
-    let field = FieldPath::root("conditions");
-    check_count(
-        &granted,
-        MAX_GRANTED_ACTIONS,
-        &field,
-        "100 actions in the conditions that are used",
-    )?;
+    let limit = "100 actions in the conditions that are used";
+    check_count(&granted, MAX_GRANTED_ACTIONS, &FieldPath::root("conditions"), limit)?;
     Ok(granted)
 }
 
 impl<'a> Compiler<'a> {
-    /// Also returns the `uses` of each, which become starting values.
-    pub fn templates(&mut self) -> Result<(Vec<Template>, Vec<Uses>)> {
+    /// Also returns the `uses` of each, which become initial values.
+    pub fn templates(&mut self) -> Result<(Vec<Arc<Template>>, Vec<Uses>)> {
         let (mut templates, mut uses) = (Vec::new(), Vec::new());
         for (index, def) in self.scenario.combatants.iter().enumerate() {
-            templates.push(self.template(def, &combatant_field(index, def))?);
+            templates.push(Arc::new(self.template(def, &combatant_field(index, def))?));
             uses.push(std::mem::take(&mut self.counters).uses);
         }
         Ok((templates, uses))
@@ -78,27 +76,20 @@ impl<'a> Compiler<'a> {
             immune_to_effects.push(self.vocabulary.kind_or_name(name, &field)?);
         }
         let mut percent_defenses = Vec::new();
-        let resist = self.type_percents(
-            &def.resist,
-            EffectType::Resist,
-            &mut percent_defenses,
-            field.key("resist"),
-        )?;
-        let vulnerable = self.type_percents(
-            &def.vulnerable,
-            EffectType::Vulnerable,
-            &mut percent_defenses,
-            field.key("vulnerable"),
-        )?;
+        let mut defense = |percents, kind, key| {
+            self.type_percents(percents, kind, &mut percent_defenses, field.key(key))
+        };
+        let resist = defense(&def.resist, EffectType::Resist, "resist")?;
+        let vulnerable = defense(&def.vulnerable, EffectType::Vulnerable, "vulnerable")?;
         let defenses = Defenses { immune, resist, vulnerable };
         let mut defended_types = defenses.types();
         percent_defenses.iter().for_each(|part| defended_types.insert_all(part.damage_types()));
         let refill = def.refill.iter().map(|(stat, amount)| {
             let field = field.key("refill").key(stat);
-            Ok((self.own_stat(stat, &field)?, self.number(amount, &field, Reads::Start)?))
+            Ok((self.own_stat(stat, &field)?, self.number(amount, &field, Reads::Initial)?))
         });
         let refill = refill.collect::<Result<_>>()?;
-        let resources = self.supplies(def, &actions, &refill, field)?;
+        let resources = self.resources(def, &actions, &refill, field)?;
         if def.effect.iter().any(|effect| effect.who.is_some()) {
             return field
                 .key("effect")
@@ -125,22 +116,57 @@ impl<'a> Compiler<'a> {
         })
     }
 
+    /// What a rest renews: the stats that it spends, gains or refills, then its actions' `uses`.
+    fn resources(
+        &mut self,
+        def: &CombatantDef,
+        actions: &[Action],
+        refill: &Amounts,
+        field: &FieldPath,
+    ) -> Result<Vec<Resource>> {
+        let named = def.renews.iter().filter(|(stat, _)| *stat != EVERY_STAT);
+        let named = named.map(|(stat, renews)| {
+            Ok((self.own_stat(stat, &field.key("renews").key(stat))?, *renews))
+        });
+        let named = named.collect::<Result<BTreeMap<_, _>>>()?;
+        let costs = || actions.iter().flat_map(Action::costs).flatten();
+        // If a stat is of several kinds, the last one wins.
+        let mut kinds = BTreeMap::<StatId, _>::new();
+        let gained = costs().flat_map(|cost| &cost.gain);
+        kinds.extend(gained.map(|&(stat, _)| (stat, ResourceKind::Count)));
+        let spent = costs().flat_map(|cost| cost.payment_options()).flatten();
+        kinds.extend(spent.map(|&(stat, _)| (stat, ResourceKind::Consumable)));
+        kinds.extend(refill.iter().map(|&(stat, _)| (stat, ResourceKind::Refilled)));
+        let stats = kinds.into_iter().map(|(stat, kind)| {
+            let default = match kind {
+                ResourceKind::Refilled => Renews::Fight,
+                _ => def.renews.get(EVERY_STAT).copied().unwrap_or(Renews::Long),
+            };
+            Resource {
+                name: self.vocabulary.stat_name(stat).into(),
+                value: Attribute::Stat(stat),
+                renews: named.get(&stat).copied().unwrap_or(default),
+                kind,
+            }
+        });
+        Ok(stats.chain(std::mem::take(&mut self.counters.resources)).collect())
+    }
+
     /// Returns the damage types that have the default percentage, and adds the others to `parts`.
     fn type_percents(
         &mut self,
-        shares: &TypePercents,
+        percents: &TypePercents,
         kind: EffectType,
         parts: &mut Vec<EffectPart>,
         field: FieldPath,
     ) -> Result<DamageTypes> {
         let mut plain = DamageTypes::default();
-        for (share, field) in with_paths(shares, field) {
-            let table = match share {
+        for (item, field) in with_paths(percents, field) {
+            let table = match item {
                 TextOr::Table(table) => table,
                 TextOr::Text(name) => {
-                    plain.insert_all(DamageTypes::single(
-                        self.vocabulary.damage_type(name, &field)?,
-                    ));
+                    let damage_type = self.vocabulary.damage_type(name, &field)?;
+                    plain.insert_all(DamageTypes::single(damage_type));
                     continue;
                 }
             };
@@ -155,11 +181,8 @@ impl<'a> Compiler<'a> {
                     return field.must_be("0 or more");
                 }
                 let applies_to = AppliesTo::Type(self.vocabulary.damage_type(name, &field)?);
-                parts.push(EffectPart {
-                    applies_to,
-                    is_percent: true,
-                    ..EffectPart::plain(kind, percent.0)
-                });
+                let part = EffectPart::plain(kind, percent.0);
+                parts.push(EffectPart { applies_to, is_percent: true, ..part });
             }
         }
         Ok(plain)

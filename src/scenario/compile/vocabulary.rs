@@ -13,12 +13,16 @@ use crate::scenario::roster::{combatant_field, validate_name};
 use crate::terms::{DamageType, KeywordId, LabelId, StatId, Tags, TextId, WhileId};
 
 /// The numbers that every combatant has, by the names that formulas use.
-pub const BUILT_IN_VALUES: [(&str, Attribute); 4] = [
+pub const BUILT_IN_ATTRIBUTES: [(&str, Attribute); 4] = [
     ("health", Attribute::Health),
     ("max_health", Attribute::MaxHealth),
     ("initiative", Attribute::Initiative),
     ("armor", Attribute::Armor),
 ];
+
+pub fn built_in_attribute(name: &str) -> Option<Attribute> {
+    BUILT_IN_ATTRIBUTES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|it| it.1)
+}
 
 /// Gives each distinct word an index.
 struct Interner {
@@ -56,8 +60,8 @@ impl Interner {
 }
 
 /// Appends the new words of `more` to `known`. `None` if there are none.
-pub fn merge_words(known: &Symbols, more: Symbols) -> Result<Option<Symbols>> {
-    let (mut all, field) = (Vocabulary::from_words(known.clone()), FieldPath::default());
+pub fn merge_symbols(known: &Symbols, more: Symbols) -> Result<Option<Symbols>> {
+    let (mut all, field) = (Vocabulary::from_symbols(known.clone()), FieldPath::default());
     let mut any_new = false;
     for (interner, words) in [
         (&mut all.stats, more.stats),
@@ -74,7 +78,7 @@ pub fn merge_words(known: &Symbols, more: Symbols) -> Result<Option<Symbols>> {
         any_new |= !all.whiles.contains(&text);
         all.only_while(&text, &field)?;
     }
-    Ok(any_new.then(|| all.into_words()))
+    Ok(any_new.then(|| all.into_symbols()))
 }
 
 pub struct Vocabulary {
@@ -95,22 +99,22 @@ impl Vocabulary {
         &self.stats.spellings[stat.index()]
     }
 
-    fn from_words(words: Symbols) -> Self {
+    fn from_symbols(symbols: Symbols) -> Self {
         Self {
-            stats: Interner::new(words.stats, 256, "256 different stats"),
+            stats: Interner::new(symbols.stats, 256, "256 different stats"),
             listed: HashSet::new(),
-            labels: Interner::new(words.labels, 10_000, "10,000 different names of effects"),
-            types: Interner::new(words.types, 64, "63 different damage types"),
-            tags: Interner::new(words.tags, 64, "64 different tags"),
+            labels: Interner::new(symbols.labels, 10_000, "10,000 different names of effects"),
+            types: Interner::new(symbols.types, 64, "63 different damage types"),
+            tags: Interner::new(symbols.tags, 64, "64 different tags"),
             keywords: Interner::new(Vec::new(), 10_000, "10,000 different words in event.is"),
-            whiles: words.whiles.into_iter().collect(),
+            whiles: symbols.whiles.into_iter().collect(),
             texts: Vec::new(),
         }
     }
 
-    /// The given words keep their ids.
-    pub fn new(scenario: &Scenario, words: Symbols) -> Result<Self> {
-        let mut vocabulary = Self::from_words(words);
+    /// The given symbols keep their ids.
+    pub fn new(scenario: &Scenario, symbols: Symbols) -> Result<Self> {
+        let mut vocabulary = Self::from_symbols(symbols);
         vocabulary.types.intern_unchecked("");
         for (index, def) in scenario.combatants.iter().enumerate() {
             let mut own = HashSet::new();
@@ -120,8 +124,7 @@ impl Vocabulary {
                 if !own.insert(stat) {
                     return field.fail(ErrorKind::Duplicate(name.clone()));
                 }
-                if BUILT_IN_VALUES.iter().any(|(taken, _)| taken.eq_ignore_ascii_case(name.trim()))
-                {
+                if built_in_attribute(name.trim()).is_some() {
                     return field
                         .invalid("this is a key of the combatant itself; move it out of stats");
                 }
@@ -148,14 +151,11 @@ impl Vocabulary {
         self.stats.intern(name, field).map(StatId::from_index)
     }
 
-    /// If any action has an area, x, y and radius are kept as stats, under names that users cannot
-    /// write.
+    /// If any action has an area, x, y and radius are stats, under names that users cannot write.
     pub fn position_stats(&mut self, scenario: &Scenario) -> Option<[StatId; 3]> {
         let names = ["at.x", "at.y", "at.radius"];
-        scenario
-            .all_actions()
-            .any(|action| action.area.is_some())
-            .then(|| names.map(|name| StatId::from_index(self.stats.intern_unchecked(name))))
+        let has_areas = scenario.all_actions().any(|action| action.area.is_some());
+        has_areas.then(|| names.map(|name| StatId::from_index(self.stats.intern_unchecked(name))))
     }
 
     pub fn label(&mut self, name: &str, field: &FieldPath) -> Result<LabelId> {
@@ -166,10 +166,8 @@ impl Vocabulary {
     }
 
     pub fn kind_or_name(&mut self, word: &str, field: &FieldPath) -> Result<EffectFilter> {
-        Ok(EffectFilter {
-            kind: word.trim().parse().ok(),
-            name: LabelId::from_index(self.labels.intern(word, field)?),
-        })
+        let name = LabelId::from_index(self.labels.intern(word, field)?);
+        Ok(EffectFilter { kind: word.trim().parse().ok(), name })
     }
 
     pub fn damage_type(&mut self, name: &str, field: &FieldPath) -> Result<DamageType> {
@@ -219,7 +217,7 @@ impl Vocabulary {
         TextId::from_index(self.texts.len() - 1)
     }
 
-    pub fn into_words(self) -> Symbols {
+    pub fn into_symbols(self) -> Symbols {
         Symbols {
             stats: self.stats.spellings,
             labels: self.labels.spellings,

@@ -19,8 +19,7 @@ pub struct DroppedActions {
     pub actions: Vec<String>,
 }
 
-/// Resolves every `vs` and `from`, and copies those of the bestiary's definitions that are then
-/// used.
+/// Resolves every `vs` and `from`, and copies the bestiary's definitions that they use.
 pub fn resolve_creatures(
     bestiary: &Scenario,
     scenario: &mut Scenario,
@@ -103,15 +102,12 @@ fn flatten<'a>(
     let mut chain = vec![creature];
     while let Some(from) = chain.last().and_then(|last| last.from.as_ref()) {
         let is_in_chain = |def: &CombatantDef| chain.iter().any(|other| std::ptr::eq(*other, def));
-        let mut parent = Some(
-            find(bestiary, from).ok_or_else(|| field.error(unknown_creature(bestiary, from)))?,
-        );
-        if parent.is_some_and(is_in_chain) {
-            // A creature may inherit from a later one of its own name.
-            parent = bestiary
-                .iter()
-                .find(|def| def.name.eq_ignore_ascii_case(from) && !is_in_chain(def));
-        }
+        let found =
+            find(bestiary, from).ok_or_else(|| field.error(unknown_creature(bestiary, from)))?;
+        // A creature may inherit from a later one of its own name.
+        let mut namesakes = bestiary.iter().filter(|def| def.name.eq_ignore_ascii_case(from));
+        let parent =
+            if is_in_chain(found) { namesakes.find(|def| !is_in_chain(def)) } else { Some(found) };
         match parent {
             Some(parent) if chain.len() < MAX_INHERITANCE_DEPTH => chain.push(parent),
             Some(_) => return field.fail(ErrorKind::Limit("64 creatures, each from the next")),

@@ -24,34 +24,25 @@ fn singulars(name: &str) -> Vec<String> {
         ("i", "us"),
         ("ice", "ouse"),
     ];
-    endings
-        .iter()
-        .filter_map(|(plural, singular)| {
-            Some(format!("{}{singular}{tail}", head.strip_suffix(plural)?))
-        })
-        .collect()
+    let singular = |(plural, ending)| Some(format!("{}{ending}{tail}", head.strip_suffix(plural)?));
+    endings.into_iter().filter_map(singular).collect()
 }
 
 /// The name in lower case, followed by its possible singular forms.
 fn spellings(name: &str) -> Vec<String> {
     let name = name.trim().to_lowercase();
-    let mut spellings = singulars(&name);
-    spellings.insert(0, name);
-    spellings
+    [vec![name.clone()], singulars(&name)].concat()
 }
 
 /// Accepts any letter case and plurals. "Vampire" also finds "Vampire, Bat Form".
 pub fn find<'a>(bestiary: &'a [CombatantDef], name: &str) -> Option<&'a CombatantDef> {
     let spellings = spellings(&name.split_whitespace().collect::<Vec<_>>().join(" "));
     let exact = |name: &String| bestiary.iter().find(|def| def.name.to_lowercase() == *name);
-    spellings
-        .iter()
-        .find_map(exact)
-        .or_else(|| spellings.iter().find_map(|name| main_form(bestiary, name)))
+    let by_form = || spellings.iter().find_map(|name| main_form(bestiary, name));
+    spellings.iter().find_map(exact).or_else(by_form)
 }
 
-/// Among the forms of a shapechanger, prefers the hybrid or the one named after the creature
-/// itself.
+/// Among a shapechanger's forms, prefers the hybrid or the one named after the creature itself.
 fn main_form<'a>(bestiary: &'a [CombatantDef], name: &str) -> Option<&'a CombatantDef> {
     let prefix = format!("{name},");
     let forms = || bestiary.iter().filter(|def| def.name.to_lowercase().starts_with(&prefix));
@@ -83,14 +74,16 @@ pub fn find_class<'a>(library: &'a Scenario, name: &str) -> Option<&'a Combatant
         .find(|class| matches(&class.name) || library.translations_of(&class.name).any(matches))
 }
 
-/// Whether a word of `text` starts or ends with `word`: "rats" matches "Wererat", but not
-/// "Triceratops".
+/// A word, and those of its singular forms that are long enough to search for.
+fn search_forms(word: &str) -> Vec<String> {
+    singulars(word).into_iter().filter(|it| it.len() > 2).chain([word.into()]).collect()
+}
+
+/// Whether a word of `text` starts or ends with `word`: "rats" finds "Wererat", not "Triceratops".
 pub fn has_word(text: &str, word: &str) -> bool {
-    let (text, word) = (format!(" {} ", text.to_lowercase()), word.trim().to_lowercase());
-    let text = text.replace([',', '(', ')'], " ");
-    let mut spellings =
-        singulars(&word).into_iter().filter(|singular| singular.len() > 2).chain([word]);
-    spellings.any(|word| text.contains(&format!(" {word}")) || text.contains(&format!("{word} ")))
+    let text = format!(" {} ", text.to_lowercase()).replace([',', '(', ')'], " ");
+    let forms = search_forms(&word.trim().to_lowercase());
+    forms.iter().any(|it| text.contains(&format!(" {it}")) || text.contains(&format!("{it} ")))
 }
 
 /// The creatures whose names contain all these words, shortest name first.
@@ -98,12 +91,7 @@ pub fn search_by_words<'a>(bestiary: &'a [CombatantDef], words: &str) -> Vec<&'a
     let words = words.to_lowercase();
     let has_words = |def: &&CombatantDef| {
         let name = def.name.to_lowercase();
-        words.split_whitespace().all(|word| {
-            name.contains(word)
-                || singulars(word)
-                    .iter()
-                    .any(|singular| singular.len() > 2 && name.contains(singular))
-        })
+        words.split_whitespace().all(|word| search_forms(word).iter().any(|it| name.contains(it)))
     };
     let mut found: Vec<_> = bestiary.iter().filter(has_words).collect();
     found.sort_by_key(|def| def.name.len());
@@ -138,12 +126,9 @@ pub fn split_count(text: &str) -> (u64, &str) {
     let before = text.split_once(' ').and_then(|(first, name)| {
         Some((count(first)?, name.trim_start().trim_start_matches("x ").trim_start_matches("× ")))
     });
-    let after = || {
-        text.rsplit_once(' ')
-            .filter(|(_, last)| last.starts_with(['x', '×']))
-            .and_then(|(name, last)| Some((count(last)?, name)))
-    };
-    before.or_else(after).unwrap_or((1, text))
+    let last = text.rsplit_once(' ').filter(|(_, last)| last.starts_with(['x', '×']));
+    let after = last.and_then(|(name, last)| Some((count(last)?, name)));
+    before.or(after).unwrap_or((1, text))
 }
 
 /// Whether it is `from` a class, and so joins the party unless it names a team.

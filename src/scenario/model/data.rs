@@ -36,8 +36,7 @@ pub fn to_json(part: &impl Serialize) -> Value {
     value
 }
 
-/// `base` with each key that `overrides` sets replaced. An empty list counts as set, and so clears
-/// one.
+/// `base` with each key that `overrides` sets replaced. An empty list counts as set.
 pub fn overlay<T: Serialize + DeserializeOwned>(base: &T, overrides: &T) -> serde_json::Result<T> {
     let mut merged = to_json(base);
     if let Value::Object(table) = serde_json::to_value(overrides)? {

@@ -1,23 +1,21 @@
 //! A scenario as users write it. Its doc comments become the descriptions in the JSON schema.
 
 mod data;
-mod shorthands;
 mod strike_keys;
 mod translation;
 mod values;
 
 pub use data::{is_same_name, look_up, overlay, to_json};
-pub use shorthands::EVERY_STAT;
 pub use translation::{Forms, Gender};
-pub use values::{Amount, AmountOr, FlagOr, OneOrMany, TextOr};
+pub use values::{Amount, AmountOr, EVERY_STAT, FlagOr, OneOrMany, TextOr};
 
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use shorthands::{as_text, name_or_table, renews_by_stat};
 use strike_keys::{StrikeKey, with_strike_keys};
 use translation::Translations;
+use values::{as_text, name_or_table, renews_by_stat};
 
 use crate::battle::compiled::{AtZero, Relation, Success, TargetRule, Until};
 use crate::effects::{Break, EffectType};

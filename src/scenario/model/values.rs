@@ -2,6 +2,7 @@
 //! only say that no form fits; these report the error of the form that was used.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -9,6 +10,8 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{Error, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::terms::Renews;
 
 /// A number, or a formula in quotes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -87,7 +90,7 @@ impl<T> OneOrMany<T> {
 
     pub fn retain(&mut self, mut keep: impl FnMut(&T) -> bool) {
         match self {
-            Self::One(one) if !keep(one) => *self = Self::List(Vec::new()),
+            Self::One(item) if !keep(item) => *self = Self::List(Vec::new()),
             Self::List(list) => list.retain(keep),
             _ => {}
         }
@@ -96,7 +99,7 @@ impl<T> OneOrMany<T> {
     pub fn map<U>(self, mut change: impl FnMut(T) -> U) -> OneOrMany<U> {
         match self {
             Self::Unset => OneOrMany::Unset,
-            Self::One(one) => OneOrMany::one(change(*one)),
+            Self::One(item) => OneOrMany::one(change(*item)),
             Self::List(list) => OneOrMany::List(list.into_iter().map(change).collect()),
         }
     }
@@ -114,7 +117,7 @@ impl<T> std::ops::Deref for OneOrMany<T> {
     fn deref(&self) -> &[T] {
         match self {
             Self::Unset => &[],
-            Self::One(one) => std::slice::from_ref(&**one),
+            Self::One(item) => std::slice::from_ref(&**item),
             Self::List(list) => list,
         }
     }
@@ -124,7 +127,7 @@ impl<T> std::ops::DerefMut for OneOrMany<T> {
     fn deref_mut(&mut self) -> &mut [T] {
         match self {
             Self::Unset => &mut [],
-            Self::One(one) => std::slice::from_mut(&mut **one),
+            Self::One(item) => std::slice::from_mut(&mut **item),
             Self::List(list) => list,
         }
     }
@@ -189,3 +192,36 @@ impl_deserialize!(OneOrMany<T>, "one value or a list",
     visit_f64(number: f64) => T::deserialize(number.into_deserializer()).map(OneOrMany::one);
     visit_map: MapAccess(map) => T::deserialize(MapAccessDeserializer::new(map)).map(OneOrMany::one),
     visit_seq: SeqAccess(items) => Vec::deserialize(SeqAccessDeserializer::new(items)).map(OneOrMany::List));
+
+/// A bare name is short for a table that has nothing but that name.
+pub fn name_or_table<'de, D, T>(deserializer: D) -> Result<OneOrMany<T>, D::Error>
+where
+    D: Deserializer<'de>,
+    T: Deserialize<'de> + From<String>,
+{
+    Ok(OneOrMany::<TextOr<T>>::deserialize(deserializer)?.map(|item| match item {
+        TextOr::Text(name) => name.into(),
+        TextOr::Table(table) => table,
+    }))
+}
+
+/// The key in `renews` that stands for all stats not named there.
+pub const EVERY_STAT: &str = "*";
+
+/// A single word is short for that word under `EVERY_STAT`.
+pub fn renews_by_stat<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<BTreeMap<String, Renews>, D::Error> {
+    match TextOr::deserialize(deserializer)? {
+        TextOr::Table(table) => Ok(table),
+        TextOr::Text(word) => {
+            let renews = Renews::deserialize(word.into_deserializer())?;
+            Ok([(EVERY_STAT.into(), renews)].into())
+        }
+    }
+}
+
+/// Accepts a number as well as a string.
+pub fn as_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    Ok(Option::<Amount>::deserialize(deserializer)?.map(|amount| amount.0))
+}

@@ -37,7 +37,7 @@ pub struct Setting {
     sign: &'static str,
     value: String,
     /// `None` for `=`.
-    shift: Option<Adjustment>,
+    adjustment: Option<Adjustment>,
 }
 
 /// In which fights of a series a combatant's name is looked for. The party is always included.
@@ -58,7 +58,7 @@ pub struct ChangedValue {
     pub is_individual: bool,
     /// Relative to the combatant definition.
     pub field: FieldPath,
-    pub shift: Option<Adjustment>,
+    pub adjustment: Option<Adjustment>,
 }
 
 impl FromStr for Setting {
@@ -72,12 +72,13 @@ impl FromStr for Setting {
         if path.is_empty() || value.is_empty() || path.split('.').count() > MAX_PATH_DEPTH {
             return Err(SettingError::Syntax);
         }
-        let shift = relative.map(|sign| parse_shift(sign, value).ok_or(SettingError::BadOperand));
-        Ok(Self { path: path.into(), sign, value: value.into(), shift: shift.transpose()? })
+        let parse = |sign| parse_adjustment(sign, value).ok_or(SettingError::BadOperand);
+        let adjustment = relative.map(parse).transpose()?;
+        Ok(Self { path: path.into(), sign, value: value.into(), adjustment })
     }
 }
 
-fn parse_shift(sign: &str, number: &str) -> Option<Adjustment> {
+fn parse_adjustment(sign: &str, number: &str) -> Option<Adjustment> {
     let integer = |text: &str| text.parse::<i32>().ok().map(i64::from);
     match sign {
         "+=" => Some(Adjustment::Plus(integer(number)?)),
@@ -99,7 +100,7 @@ impl fmt::Display for Setting {
 impl Setting {
     /// Sets a string, even if it looks like a number or a list.
     pub fn text(path: String, text: &str) -> Self {
-        let plain = Self { path, sign: "=", value: text.into(), shift: None };
+        let plain = Self { path, sign: "=", value: text.into(), adjustment: None };
         if plain.parse_value() == text {
             return plain;
         }
@@ -108,13 +109,13 @@ impl Setting {
 
     pub fn plus(path: String, more: i64) -> Self {
         let sign = if more < 0 { "-=" } else { "+=" };
-        Self { path, sign, value: more.abs().to_string(), shift: Some(Adjustment::Plus(more)) }
+        Self { path, sign, value: more.abs().to_string(), adjustment: Some(Adjustment::Plus(more)) }
     }
 
     /// The path and number of a setting like `health=+2`, which sets 2 but may be meant as `+=`.
     pub fn looks_relative(&self) -> Option<(&str, i32)> {
         let number = self.value.strip_prefix('+')?.parse().ok()?;
-        self.shift.is_none().then_some((&self.path, number))
+        self.adjustment.is_none().then_some((&self.path, number))
     }
 
     pub fn apply(&self, scenario: &mut Scenario) -> Result<Vec<ChangedValue>> {
@@ -126,7 +127,7 @@ impl Setting {
         scenario: &mut Scenario,
         scope: FightScope,
     ) -> Result<Vec<ChangedValue>> {
-        if self.path == "name" && self.shift.is_none() {
+        if self.path == "name" && self.adjustment.is_none() {
             scenario.name = Some(self.value.clone());
             return Ok(Vec::new());
         }
@@ -255,12 +256,11 @@ impl Setting {
         let field = self.set_in_combatant(def, path)?;
         let members = member_names(def, &field).unwrap_or_default();
         let is_individual = is_by_name && members.len() == 1;
-        Ok(ChangedValue { is_individual, members, field, shift: self.shift })
+        Ok(ChangedValue { is_individual, members, field, adjustment: self.adjustment })
     }
 
     /// Handles `formulas.blow`, `conditions.Held.effect.amount`, and `actions.Fireball.damage` for
-    /// everyone who has that action. `None` for any other path, or if a combatant or team has that
-    /// name.
+    /// all who have that action. `None` for other paths, or if a combatant or team has that name.
     fn apply_to_definition(&self, scenario: &mut Scenario) -> Result<Option<Vec<ChangedValue>>> {
         let owners = scenario.all_combatants().flat_map(|def| [Some(&def.name), def.team.as_ref()]);
         if owners.flatten().any(|owner| strip_name(&self.path, owner).is_some()) {
@@ -334,17 +334,16 @@ impl Setting {
         Ok(field)
     }
 
-    /// `with_defaults` gives the table with its defaults filled in, from which `+=` reads the old
-    /// value.
+    /// `with_defaults` gives the table with its defaults, from which `+=` reads the old value.
     fn set_in_json(
         &self,
         table: &mut Value,
         with_defaults: impl FnOnce() -> Value,
         path: &str,
     ) -> Result<FieldPath> {
-        let value = match self.shift {
-            Some(shift) => {
-                shifted(follow(&mut with_defaults(), path, FieldPath::default())?.0, shift)?
+        let value = match self.adjustment {
+            Some(adjustment) => {
+                adjusted(follow(&mut with_defaults(), path, FieldPath::default())?.0, adjustment)?
             }
             None => self.parse_value(),
         };
@@ -382,23 +381,25 @@ fn combatant_json(def: &CombatantDef) -> Value {
 }
 
 /// Applies `+=`, `-=` or `*=`. A number is recomputed, and a formula gets the operation appended.
-fn shifted(old: &Value, shift: Adjustment) -> Result<Value> {
+fn adjusted(old: &Value, adjustment: Adjustment) -> Result<Value> {
     let text = old.as_str().map_or_else(|| old.to_string(), String::from);
     let number = text.trim_end_matches('%').trim();
     if let Ok(number) = number.parse() {
-        return Ok(shift.apply(number).into());
+        return Ok(adjustment.apply(number).into());
     }
     if let Ok(Formula::Number(hundredths)) = parse_decimal(number, 2)
         && number.contains('.')
     {
-        let shift =
-            if let Adjustment::Plus(more) = shift { Adjustment::Plus(more * 100) } else { shift };
-        return Ok((shift.apply(hundredths) as f64 / 100.0).into());
+        let adjustment = match adjustment {
+            Adjustment::Plus(more) => Adjustment::Plus(more * 100),
+            times => times,
+        };
+        return Ok((adjustment.apply(hundredths) as f64 / 100.0).into());
     }
     if !old.is_string() || parse_decimal(&text, MAX_DECIMALS).is_err() {
         return Err(SettingError::NotANumber);
     }
-    Ok(Value::String(match shift {
+    Ok(Value::String(match adjustment {
         Adjustment::Plus(more) => format!("{text}{more:+}"),
         Adjustment::Times { by, over: 1 } => format!("({text})*{by}"),
         Adjustment::Times { by, over } => format!("({text})*{by}/{over}"),

@@ -44,9 +44,9 @@ pub fn full_path(def: &CombatantDef, path: &str) -> Result<String, SettingError>
     if let Some(stat) = def.refill.keys().find(|stat| is_name(path, stat)) {
         return Ok(format!("refill.{stat}"));
     }
-    if actions()
-        .any(|name| strip_name(path, name).is_some() || is_name(path, name) && !is_key(path))
-    {
+    let is_action =
+        |name: &String| strip_name(path, name).is_some() || is_name(path, name) && !is_key(path);
+    if actions().any(is_action) {
         return Ok(format!("actions.{path}"));
     }
     // The keys of the basic attack are written on the combatant itself.
@@ -59,13 +59,8 @@ pub fn full_path(def: &CombatantDef, path: &str) -> Result<String, SettingError>
         return Ok(format!("stats.{stat}{}", &path[path.find('.').unwrap_or(path.len())..]));
     }
     let keys = keys.as_object().into_iter().flat_map(|keys| keys.keys());
-    let known: Vec<_> = def
-        .all_stats()
-        .map(|(_, name, _)| name)
-        .chain(actions())
-        .chain(keys)
-        .map(String::as_str)
-        .collect();
+    let known = def.all_stats().map(|(_, name, _)| name).chain(actions()).chain(keys);
+    let known: Vec<_> = known.map(String::as_str).collect();
     Err(SettingError::UnknownKey(key.into(), Suggestion::new(key, known)))
 }
 

@@ -10,7 +10,7 @@ use crate::terms::CombatantId;
 pub struct Checker<'a> {
     pub fight: &'a PreparedFight,
     pub compiled: &'a CompiledScenario,
-    pub contents: Usage<'a>,
+    pub usage: Usage<'a>,
     /// The first member of each combatant definition, which stands for all its members.
     pub ids: Vec<CombatantId>,
     /// Some effect can leave any action without a target.
@@ -23,10 +23,10 @@ impl<'a> Checker<'a> {
         let compiled = &fight.compiled;
         let mut ids: Vec<_> = compiled.base_state.ids().collect();
         ids.dedup_by_key(|id| compiled.instances[id.index()].def_index);
-        let contents = compiled.usage();
+        let usage = compiled.usage();
         let bars = |rule: &&PartRule| rule.samples().any(|part| part.modifiers().bars_targeting());
-        let has_bars = contents.parts.iter().any(bars);
-        Self { fight, compiled, contents, ids, has_bars, found: BTreeSet::new() }
+        let has_bars = usage.parts.iter().any(bars);
+        Self { fight, compiled, usage, ids, has_bars, found: BTreeSet::new() }
     }
 
     /// The name of a combatant's definition, without its number.

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use super::checker::Checker;
 use super::warning::Warning;
 use crate::battle::compiled::*;
-use crate::battle::{Battle, Pair, View};
+use crate::battle::{Battle, Pair};
 use crate::dice::notation::Role;
 use crate::dice::{Dice, FixedDice};
 use crate::effects::{AppliesTo, EffectApplier, EffectFilter};
@@ -18,14 +18,14 @@ impl Checker<'_> {
     }
 
     fn any_effect_applies_to(&self, test: impl Fn(&AppliesTo) -> bool) -> bool {
-        let parts = self.contents.effects.iter().flat_map(|rule| &rule.parts);
+        let parts = self.usage.effects.iter().flat_map(|rule| &rule.parts);
         parts.flat_map(|part| &part.applies_to).any(test)
     }
 
     /// Whether dice decide this starting value.
     fn is_rolled(&self, id: CombatantId, value: Attribute) -> bool {
         let mut rolled = self.compiled.rolled_values.iter();
-        rolled.any(|start| start.value == value && start.members.contains(&id.index()))
+        rolled.any(|it| it.value == value && it.members.contains(&id.index()))
     }
 
     /// Fights that are over at once, because fewer than two teams are there at the start.
@@ -74,8 +74,8 @@ impl Checker<'_> {
         };
         let effect_hurts = |rule: &EffectRule| {
             rule.parts.iter().filter(|part| part.kind.does_damage()).any(|part| {
-                let blocks = |word: &EffectFilter| {
-                    word.kind == Some(part.kind) || Some(word.name) == rule.name
+                let blocks = |filter: &EffectFilter| {
+                    filter.kind == Some(part.kind) || Some(filter.name) == rule.name
                 };
                 any_enemy(&|enemy| !enemy.immune_to_effects.iter().any(blocks))
             })
@@ -135,8 +135,8 @@ impl Checker<'_> {
             return;
         }
         let compiled = self.compiled;
-        let state = Battle::start(compiled, FixedDice(Dice::average), EventLog::off()).state;
-        let view = View::new(compiled, &state);
+        let battle = Battle::start(compiled, FixedDice(Dice::average), EventLog::off());
+        let view = battle.view();
         for guessed in &self.fight.guessed_targets {
             let is_owner =
                 |id: &&CombatantId| compiled.instances[id.index()].def_index == guessed.def_index;
@@ -193,10 +193,9 @@ impl Checker<'_> {
     pub fn unaffordable_actions(&mut self, id: CombatantId) {
         for action in self.own_actions(id) {
             let Some(cost) = &action.cost else { continue };
-            if !cost
-                .payment_options()
-                .all(|way| way.iter().any(|amount| self.is_too_much(id, amount)))
-            {
+            let is_affordable =
+                |option: &Amounts| !option.iter().any(|it| self.is_too_much(id, it));
+            if cost.payment_options().any(is_affordable) {
                 continue;
             }
             for amount in &cost.spend {
@@ -230,24 +229,22 @@ impl Checker<'_> {
                 if action.target == TargetRule::Itself || action.target.is_from_trigger() {
                     continue;
                 }
-                for var in action.usage().variables() {
-                    if let Variable::Attribute(Role::Target, Attribute::Stat(stat)) = var {
+                for variable in action.usage().variables() {
+                    if let Variable::Attribute(Role::Target, Attribute::Stat(stat)) = variable {
                         reads.insert((*stat, action.target.targets_enemies(), self.team_of(id)));
                     }
                 }
             }
         }
-        let listed = compiled.initial_values.iter().map(|start| (start.members.start, start.value));
+        let listed = compiled.initial_values.iter().map(|it| (it.members.start, it.value));
         let listed: HashSet<_> = listed.collect();
         let mut reported = 0;
         for (stat, is_enemy, team) in reads {
             for &id in &self.ids {
                 let is_target =
                     (self.team_of(id) != team) == is_enemy && !compiled.template(id).is_scenery;
-                if reported < 1_000
-                    && is_target
-                    && !listed.contains(&(id.index(), Attribute::Stat(stat)))
-                {
+                let has_stat = listed.contains(&(id.index(), Attribute::Stat(stat)));
+                if reported < 1_000 && is_target && !has_stat {
                     reported += 1;
                     let stat = compiled.symbols.stats[stat.index()].clone();
                     self.found.insert(Warning::TargetLacksStat { owner: self.name(id), stat });
@@ -258,12 +255,11 @@ impl Checker<'_> {
 }
 
 fn is_always_available(action: &Action) -> bool {
+    let may_lack_target =
+        matches!(action.target, TargetRule::Wounded | TargetRule::OtherAlly | TargetRule::Fallen);
     let is_unlimited = |cost: &Cost| cost.counters() == [None; 3] && cost.spend.is_empty();
     matches!((&action.when, &action.needs), (When::Always, When::Always))
         && action.cost.as_ref().is_none_or(is_unlimited)
         && action.timing != Timing::Triggered
-        && !matches!(
-            action.target,
-            TargetRule::Wounded | TargetRule::OtherAlly | TargetRule::Fallen
-        )
+        && !may_lack_target
 }

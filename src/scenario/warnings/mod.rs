@@ -17,14 +17,11 @@ use checker::Checker;
 
 /// The warnings of a fight and of the rest of its series.
 pub fn warnings(first: &PreparedFight) -> Vec<Warning> {
-    let fights: Vec<_> = first
-        .and_upcoming()
-        .map(|fight| (&fight.compiled.symbols, fight_warnings(fight)))
-        .collect();
+    let fights: Vec<_> = first.and_upcoming().map(|fight| (fight, fight_warnings(fight))).collect();
     // A word is no typo if some fight of the series has a use for it.
     let is_used = |word: &String| {
-        fights.iter().any(|(words, found)| {
-            has_word(words, word)
+        fights.iter().any(|(fight, found)| {
+            has_word(&fight.compiled.symbols, word)
                 && !found.iter().any(|warning| unknown_word(warning) == Some(word))
         })
     };

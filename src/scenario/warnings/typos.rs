@@ -21,18 +21,15 @@ impl<'a> Checker<'a> {
         let mut teams: Vec<_> = self.compiled.teams.iter().take(32).collect();
         teams.sort_by_key(|team| (Reverse(team.members.len()), team.name.len()));
         for (index, Team { name, .. }) in teams.iter().enumerate() {
-            if let Some(near) = teams[..index].iter().find(|other| is_same_team(name, &other.name))
-            {
-                self.found.insert(Warning::MisspelledTeam {
-                    team: name.clone(),
-                    near: near.name.clone(),
-                });
+            let near = teams[..index].iter().find(|other| is_same_team(name, &other.name));
+            if let Some(near) = near.map(|other| other.name.clone()) {
+                self.found.insert(Warning::MisspelledTeam { team: name.clone(), near });
             }
         }
     }
 
     fn effect_names(&self) -> BTreeSet<LabelId> {
-        self.contents.effects.iter().filter_map(|effect| effect.name).collect()
+        self.usage.effects.iter().filter_map(|effect| effect.name).collect()
     }
 
     /// The names and kinds of effects, to suggest.
@@ -46,12 +43,12 @@ impl<'a> Checker<'a> {
     pub fn unknown_effects(&mut self) {
         let conditions = &self.fight.scenario.conditions;
         let mut mentioned = BTreeSet::new();
-        for var in self.contents.variables() {
-            if let Variable::Has(_, effect, _) = var {
+        for variable in self.usage.variables() {
+            if let Variable::Has(_, effect, _) = variable {
                 mentioned.insert(*effect);
             }
         }
-        for subject in self.contents.parts.iter().flat_map(|part| &part.applies_to) {
+        for subject in self.usage.parts.iter().flat_map(|part| &part.applies_to) {
             if let AppliesTo::Effects(effect) = subject {
                 mentioned.insert(*effect);
             }
@@ -69,32 +66,29 @@ impl<'a> Checker<'a> {
     /// To resist what nobody deals, or to save with a stat that nobody has, is common and harmless,
     /// unless the word is one typo away from one that would count.
     pub fn misspelled_types_and_stats(&mut self) {
-        let words = &self.compiled.symbols;
-        let damage = self.contents.on_hits.iter().flat_map(|on_hit| &on_hit.damage);
+        let symbols = &self.compiled.symbols;
+        let damage = self.usage.on_hits.iter().flat_map(|on_hit| &on_hit.damage);
         let dealt: BTreeSet<_> =
-            damage.map(|part| words.types[part.kind.index()].as_str()).collect();
+            damage.map(|part| symbols.types[part.kind.index()].as_str()).collect();
         let known: Vec<_> = dealt.into_iter().chain(self.effect_words()).collect();
-        self.found.extend(words.types.iter().filter_map(|word| one_letter_typo(word, &known)));
+        self.found.extend(symbols.types.iter().filter_map(|word| one_letter_typo(word, &known)));
         let stats = self.fight.scenario.combatants.iter().flat_map(|def| def.all_stats());
         let listed = Vec::from_iter(BTreeSet::from_iter(stats.map(|(_, name, _)| name.as_str())));
-        self.found.extend(words.stats.iter().filter_map(|word| one_letter_typo(word, &listed)));
+        self.found.extend(symbols.stats.iter().filter_map(|word| one_letter_typo(word, &listed)));
     }
 
     /// Words in `event.is` that nothing in the scenario has.
     pub fn unknown_event_words(&mut self) {
-        let (scenario, words) = (&self.fight.scenario, &self.compiled.symbols);
+        let (scenario, symbols) = (&self.fight.scenario, &self.compiled.symbols);
         let is_known = |keyword: &Keyword| {
             keyword.tag != Tags::default()
-                || keyword.kind.is_some()
-                || keyword.stat.is_some()
-                || keyword.effect_kind.is_some()
-                || keyword.effect_name.is_some()
-                || keyword.fact.is_some()
+                || keyword.is_more_than_tag
                 || look_up(&scenario.conditions, &keyword.word).is_some()
                 || scenario.words.iter().any(|word| is_same_name(word, &keyword.word))
         };
         let facts = Fact::VARIANTS.iter().map(|fact| word(*fact));
-        let own = [&words.tags, &words.types, &words.stats, &words.labels].into_iter().flatten();
+        let own =
+            [&symbols.tags, &symbols.types, &symbols.stats, &symbols.labels].into_iter().flatten();
         let known: Vec<_> = facts.chain(own.map(String::as_str)).take(500).collect();
         let unknown = self.compiled.keywords.iter().filter(|keyword| !is_known(keyword)).take(100);
         self.found.extend(unknown.map(|keyword| unknown_word(&keyword.word, &known)));
@@ -104,9 +98,8 @@ impl<'a> Checker<'a> {
     pub fn fractional_percentages(&mut self) {
         let Scenario { combatants, rules, conditions, .. } = &self.fight.scenario;
         let defs = combatants.iter().map(|def| (def.name.as_str(), to_json(def)));
-        for (owner, json) in
-            defs.chain([("rules", to_json(rules)), ("conditions", to_json(conditions))])
-        {
+        let shared = [("rules", to_json(rules)), ("conditions", to_json(conditions))];
+        for (owner, json) in defs.chain(shared) {
             if let Some((key, number)) = first_fraction("", &json) {
                 let (owner, key, number) = (owner.into(), key.into(), number.into());
                 self.found.insert(Warning::Fraction { owner, key, number });
@@ -124,7 +117,7 @@ fn is_same_team(a: &str, b: &str) -> bool {
     let letters = |name: &str| -> String {
         name.to_lowercase().chars().map(to_half_width).filter(|c| c.is_alphanumeric()).collect()
     };
-    // "Team A" and "Team B" are meant to differ by a letter, and so are short words.
+    // "Team A" and "Team B" are meant to differ by a letter, and so are short symbols.
     let ends_in_long_word = |name: &str| {
         let last = name.rsplit([' ', '_', '-']).next().unwrap_or_default();
         last.chars().count() > 3 && !last.ends_with(|c: char| c.is_numeric() || c.is_uppercase())
@@ -136,10 +129,8 @@ fn is_same_team(a: &str, b: &str) -> bool {
 }
 
 fn unknown_word(word: &str, known: &[&str]) -> Warning {
-    Warning::UnknownWord {
-        word: word.into(),
-        near: nearest(word, known.iter().copied()).map(Into::into),
-    }
+    let near = nearest(word, known.iter().copied()).map(Into::into);
+    Warning::UnknownWord { word: word.into(), near }
 }
 
 fn one_letter_typo(word: &str, known: &[&str]) -> Option<Warning> {
@@ -158,15 +149,13 @@ fn one_letter_typo(word: &str, known: &[&str]) -> Option<Warning> {
 fn first_fraction<'a>(key: &'a str, value: &'a Json) -> Option<(&'a str, &'a str)> {
     let is_percent = Strike::key(key).is_some_and(|key| key.is_percent)
         || ["chance", "percent", "resist", "vulnerable"].contains(&key);
+    let is_fraction = |number: f64| number != 0.0 && number.abs() < 1.0;
     match value {
-        Json::String(text) if is_percent => text
-            .parse()
-            .is_ok_and(|number: f64| number != 0.0 && number.abs() < 1.0)
-            .then_some((key, text)),
-        Json::Array(items) => items.iter().find_map(|item| first_fraction(key, item)),
-        Json::Object(shares) if is_percent => {
-            shares.values().find_map(|percent| first_fraction(key, percent))
+        Json::String(text) if is_percent && text.parse().is_ok_and(is_fraction) => {
+            Some((key, text))
         }
+        Json::Array(items) => items.iter().find_map(|item| first_fraction(key, item)),
+        Json::Object(table) if is_percent => table.values().find_map(|it| first_fraction(key, it)),
         Json::Object(table) => table.iter().find_map(|(key, inner)| first_fraction(key, inner)),
         _ => None,
     }

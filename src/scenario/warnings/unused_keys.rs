@@ -22,11 +22,9 @@ impl Checker<'_> {
         // Under `random`, the initiative list only decides whose triggered action runs first.
         let ignores_list =
             order == Scheme::Random && compiled.actions().all(|action| action.trigger.is_none());
-        let ignores_initiative = ignores_list
-            && !self
-                .contents
-                .variables()
-                .any(|var| matches!(var, Variable::Attribute(_, Attribute::Initiative)));
+        let is_initiative =
+            |it: &Variable| matches!(it, Variable::Attribute(_, Attribute::Initiative));
+        let ignores_initiative = ignores_list && !self.usage.variables().any(is_initiative);
         let wants_reroll = self.fight.scenario.rules.reroll == Some(true);
         check("rules", "reroll", "rounds", wants_reroll && !compiled.rerolls());
         check("rules", "ties", "rounds", ignores_list && compiled.ties == TieRule::Random);
@@ -34,26 +32,22 @@ impl Checker<'_> {
         for &id in &self.ids {
             for action in self.own_actions(id) {
                 let place = &format!("{}.{}", self.name(id), action.name);
-                let contents = action.usage();
+                let usage = action.usage();
                 let has_time_cost =
                     ![0, DEFAULT_TIME_COST.into()].map(Formula::Number).contains(&action.time_cost);
                 let has_priority = action.priority != Formula::Number(0);
-                let reads_round = contents.variables().any(|var| *var == Variable::Round);
+                let reads_round = usage.variables().any(|it| *it == Variable::Round);
                 let is_at_round_start =
                     action.responds_to().is_some_and(|it| it.properties().needs_rounds);
                 check(place, "cost", "timeline", has_time_cost && order != Scheme::Timeline);
                 check(place, "priority", "declared", has_priority && order != Scheme::Declared);
                 check(place, "round", "rounds", reads_round && !order.has_rounds());
                 check(place, "round_start", "rounds", is_at_round_start && !order.has_rounds());
-                for kind in contents.kinds {
+                for kind in usage.kinds {
                     let advances = kind == EffectType::Advance;
                     check(place, word(kind), "timeline", advances && order != Scheme::Timeline);
-                    check(
-                        place,
-                        word(kind),
-                        "rounds",
-                        kind.changes_initiative() && ignores_initiative,
-                    );
+                    let reorders = kind.changes_initiative();
+                    check(place, word(kind), "rounds", reorders && ignores_initiative);
                 }
             }
         }

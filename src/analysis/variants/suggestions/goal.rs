@@ -30,7 +30,7 @@ impl Goal {
     }
 
     /// The distance from the goal, by which encounters are ranked.
-    pub(super) fn miss(self, result: &Measurement) -> f64 {
+    pub(super) fn distance(self, result: &Measurement) -> f64 {
         let [_, excess, _] = self.excess(result);
         if self == Self::Difficulty(Difficulty::Easy) && excess < -0.7 {
             // A fight in which almost nothing happens is too trivial to count as easy.
@@ -55,6 +55,6 @@ impl Goal {
     /// A difficulty must hold over the whole interval, so that `odds` will report the same one.
     pub(super) fn is_met_by(self, result: &Measurement) -> bool {
         let [low, _, high] = self.excess(result);
-        self.miss(result) <= 1.0 && (matches!(self, Self::Win(_)) || low > -1.0 && high < 1.0)
+        self.distance(result) <= 1.0 && (matches!(self, Self::Win(_)) || low > -1.0 && high < 1.0)
     }
 }

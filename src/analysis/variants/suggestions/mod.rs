@@ -23,7 +23,7 @@ use crate::dice::{Seed, SeededRng};
 /// Enough battles to reject what is far too easy or too hard.
 const QUICK_RUNS: u64 = 16;
 const SCREENING_RUNS: u64 = 128;
-/// The miss that passes screening. It is a little more than the goal allows, as screening is rough.
+/// The distance that passes screening: a little more than the goal allows, as screening is rough.
 const NEAR: f64 = 1.2;
 const TURNS_PER_FINALIST: f64 = 0.2 * TURNS_PER_SECOND;
 const FINAL_RUNS: RangeInclusive<u64> = 1_000..=20_000;
@@ -64,9 +64,9 @@ pub struct Search<'a> {
 struct Screened<'a> {
     encounter: Encounter<'a>,
     result: Measurement,
-    miss: f64,
+    distance: f64,
     /// It is near the goal, or its lineup has an encounter on each side of the goal.
-    is_about_right: bool,
+    is_near_goal: bool,
 }
 
 /// Takes in turn from four size classes: one creature, up to three, up to six, and more.
@@ -83,10 +83,9 @@ impl<'a> Search<'a> {
     /// After a cancellation it returns what was measured in time.
     pub fn run(&self, seed: Seed, watcher: &dyn Watcher) -> Suggestions<'a> {
         let silent = &Silent(watcher);
-        let [screening, finals] = [1, 2].map(|salt| Experiment {
-            seeds: SeedMode::PerBattle(seed.derive(salt)),
-            watcher: silent,
-        });
+        let experiment =
+            |salt| Experiment { seeds: SeedMode::PerBattle(seed.derive(salt)), watcher: silent };
+        let (screening, finals) = (experiment(1), experiment(2));
         let mut shortlist = Shortlist { search: self, finals, waiting: vec![], finalists: vec![] };
         let (mut lineups, mut is_narrowed) = (self.pool.lineups(&mut SeededRng::new(seed)), false);
         let (mut seen, mut screened) = (HashSet::new(), 0);
@@ -96,11 +95,10 @@ impl<'a> Search<'a> {
             let results = screening.map_parallel(&batch, |lineup, it| self.screen(lineup, it));
             for (tried, nearest) in results.into_iter().flatten() {
                 screened += tried.max(1);
-                shortlist
-                    .waiting
-                    .extend(nearest.filter(|it| seen.insert(it.encounter.to_string())));
+                let unseen = nearest.filter(|it| seen.insert(it.encounter.to_string()));
+                shortlist.waiting.extend(unseen);
             }
-            shortlist.waiting.sort_by(|a, b| a.miss.total_cmp(&b.miss));
+            shortlist.waiting.sort_by(|a, b| a.distance.total_cmp(&b.distance));
             is_narrowed = is_narrowed || self.narrow(&mut lineups, &shortlist.waiting);
             // Wait for twice as many as are missing, so that they can be of mixed sizes.
             let missing = shortlist.missing();
@@ -140,7 +138,7 @@ impl<'a> Search<'a> {
     /// Once a few encounters have come near, their experience points show which counts to try for
     /// the remaining lineups. Returns whether there were enough.
     fn narrow(&self, lineups: &mut Vec<Lineup<'a>>, screened: &[Screened]) -> bool {
-        let near = screened.iter().filter(|it| it.is_about_right);
+        let near = screened.iter().filter(|it| it.is_near_goal);
         let points: Vec<_> = near.filter_map(|it| it.encounter.experience()).collect();
         if points.len() < 3 {
             return false;
@@ -162,9 +160,9 @@ impl<'a> Search<'a> {
             let count = (low * high).isqrt();
             let encounter = lineup.with_count(count);
             let Some(result) = self.measure_roughly(&encounter, experiment) else { break };
-            let (miss, excess) = (self.goal.miss(&result), self.goal.excess(&result)[1]);
-            tried.push(Screened { encounter, result, miss, is_about_right: miss <= NEAR });
-            if miss < NEAR / 4.0 {
+            let (distance, excess) = (self.goal.distance(&result), self.goal.excess(&result)[1]);
+            tried.push(Screened { encounter, result, distance, is_near_goal: distance <= NEAR });
+            if distance < NEAR / 4.0 {
                 break;
             } else if excess >= 0.0 {
                 high = count - 1;
@@ -173,8 +171,8 @@ impl<'a> Search<'a> {
             }
         }
         let crosses_goal = low > *lineup.counts.start() && high < *lineup.counts.end();
-        tried.iter_mut().for_each(|it| it.is_about_right |= crosses_goal);
-        (tried.len(), tried.into_iter().min_by(|a, b| a.miss.total_cmp(&b.miss)))
+        tried.iter_mut().for_each(|it| it.is_near_goal |= crosses_goal);
+        (tried.len(), tried.into_iter().min_by(|a, b| a.distance.total_cmp(&b.distance)))
     }
 
     fn measure_roughly(
@@ -221,17 +219,18 @@ impl<'a> Shortlist<'_, 'a> {
     }
 
     /// The indexes of the waiting encounters that are near enough and would add variety.
-    fn promising(&self, max_miss: f64) -> Vec<usize> {
+    fn promising(&self, max_distance: f64) -> Vec<usize> {
         let (waiting, (_, mut variety)) = (&self.waiting, self.varied());
-        let near = (0..waiting.len()).filter(|index| waiting[*index].miss <= max_miss).collect();
+        let near =
+            (0..waiting.len()).filter(|index| waiting[*index].distance <= max_distance).collect();
         let mut near = mix_sizes(near, |index| waiting[*index].encounter.size());
         near.retain(|index| variety.try_add(&waiting[*index].encounter));
         near
     }
 
     /// Makes finalists of up to `count` promising encounters.
-    fn promote(&mut self, count: usize, max_miss: f64) {
-        let mut chosen = self.promising(max_miss);
+    fn promote(&mut self, count: usize, max_distance: f64) {
+        let mut chosen = self.promising(max_distance);
         chosen.truncate(count);
         self.measure(&Vec::from_iter(chosen.iter().map(|it| self.waiting[*it].encounter.clone())));
         chosen.sort();
@@ -274,9 +273,10 @@ impl<'a> Shortlist<'_, 'a> {
     fn into_best(self) -> Vec<Finalist<'a>> {
         let Search { goal, count, .. } = *self.search;
         let mut ranked: Vec<_> = self.varied().0.into_iter().zip(self.finalists).collect();
-        let miss = |it: &Finalist| if it.fits { 0.0 } else { goal.miss(&it.result) };
+        let distance = |it: &Finalist| if it.fits { 0.0 } else { goal.distance(&it.result) };
         ranked.sort_by(|(a_is_varied, a), (b_is_varied, b)| {
-            (b_is_varied, b.fits).cmp(&(a_is_varied, a.fits)).then(miss(a).total_cmp(&miss(b)))
+            let by_fit = (b_is_varied, b.fits).cmp(&(a_is_varied, a.fits));
+            by_fit.then(distance(a).total_cmp(&distance(b)))
         });
         let mut best: Vec<_> = ranked.into_iter().take(count).map(|(_, it)| it).collect();
         best.sort_by_key(|it| if it.fits { it.encounter.size() } else { u64::MAX });

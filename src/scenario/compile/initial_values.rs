@@ -1,4 +1,4 @@
-//! Compiles starting values, and sorts them so that each comes after those that it reads.
+//! Compiles initial values, and sorts them so that each comes after those that it reads.
 
 use std::collections::HashMap;
 
@@ -13,7 +13,7 @@ use crate::terms::StatId;
 /// The health of a referee's combatant that has none, so that damage never knocks it out.
 const UNKNOWN_HEALTH: i32 = 1_000_000_000;
 
-struct StartingValue {
+struct UnsortedValue {
     def_index: usize,
     value: Attribute,
     formula: Formula,
@@ -21,7 +21,7 @@ struct StartingValue {
 }
 
 impl Compiler<'_> {
-    pub fn starting_values(
+    pub fn initial_values(
         &mut self,
         uses: Vec<Uses>,
         position_stats: Option<[StatId; 3]>,
@@ -31,12 +31,12 @@ impl Compiler<'_> {
             self.owner = Some(def);
             let own = combatant_field(def_index, def);
             let mut add = |value, formula, field| {
-                values.push(StartingValue { def_index, value, formula, field })
+                values.push(UnsortedValue { def_index, value, formula, field })
             };
             for (key, name, amount) in def.all_stats() {
                 let field = own.key(key).key(name);
                 let stat = self.own_stat(name, &field)?;
-                add(Attribute::Stat(stat), self.number(amount, &field, Reads::Start)?, field);
+                add(Attribute::Stat(stat), self.number(amount, &field, Reads::Initial)?, field);
             }
             let health =
                 def.health.clone().or_else(|| self.refereed.then(|| (&UNKNOWN_HEALTH).into()));
@@ -47,7 +47,7 @@ impl Compiler<'_> {
             ] {
                 let field = own.key(key);
                 let formula =
-                    self.number(required(amount, &field, "health = 30")?, &field, Reads::Start)?;
+                    self.number(required(amount, &field, "health = 30")?, &field, Reads::Initial)?;
                 if value == Attribute::Health && matches!(formula, Formula::Number(..1)) {
                     return field.must_be("at least 1");
                 }
@@ -57,7 +57,7 @@ impl Compiler<'_> {
             let radius = def.radius.iter().map(|amount| (amount, "radius"));
             for (axis, (amount, key)) in coordinates.chain(radius).enumerate() {
                 let field = if key == "at" { own.key(key).item(axis, None) } else { own.key(key) };
-                let length = self.length(amount, &field, Reads::Start)?;
+                let length = self.length(amount, &field, Reads::Initial)?;
                 let length = if key == "radius" { non_negative(length, &field)? } else { length };
                 if let Some(stats) = position_stats {
                     add(Attribute::Stat(stats[axis]), length, field);
@@ -70,19 +70,14 @@ impl Compiler<'_> {
         for (def_index, def) in self.scenario.combatants.iter().enumerate() {
             self.owner = Some(def);
             let field = combatant_field(def_index, def).key("wounds");
-            if let Some(formula) = self.optional(&def.wounds, &field, Reads::Start)? {
-                values.push(StartingValue { def_index, value: Attribute::Wounds, formula, field });
+            if let Some(formula) = self.optional(&def.wounds, &field, Reads::Initial)? {
+                values.push(UnsortedValue { def_index, value: Attribute::Wounds, formula, field });
             }
         }
-        let indices = values.iter().map(|start| (start.def_index, start.value)).zip(0..).collect();
-        let mut sorter = Sorter {
-            compiler: self,
-            values: &values,
-            indices,
-            done: vec![false; values.len()],
-            path: Vec::new(),
-            sorted: Vec::new(),
-        };
+        let indices = values.iter().map(|it| (it.def_index, it.value)).zip(0..).collect();
+        let (path, sorted) = (Vec::new(), Vec::new());
+        let done = vec![false; values.len()];
+        let mut sorter = Sorter { compiler: self, values: &values, indices, done, path, sorted };
         (0..values.len()).try_for_each(|index| sorter.visit(index))?;
         Ok(sorter.sorted)
     }
@@ -91,7 +86,7 @@ impl Compiler<'_> {
 /// A depth-first topological sort.
 struct Sorter<'a> {
     compiler: &'a Compiler<'a>,
-    values: &'a [StartingValue],
+    values: &'a [UnsortedValue],
     indices: HashMap<(usize, Attribute), usize>,
     done: Vec<bool>,
     path: Vec<usize>,
@@ -103,7 +98,7 @@ impl Sorter<'_> {
         if self.done[index] {
             return Ok(());
         }
-        let StartingValue { def_index, value, formula, field } = &self.values[index];
+        let UnsortedValue { def_index, value, formula, field } = &self.values[index];
         if let Some(first) = self.path.iter().position(|on_path| *on_path == index) {
             let cycle = self.path[first..].iter().chain([&index]);
             let cycle: Vec<_> = cycle.map(|index| self.values[*index].field.to_string()).collect();
@@ -116,13 +111,12 @@ impl Sorter<'_> {
         let leader = self.compiler.leaders[*def_index]
             .filter(|leader| leader != def_index && *value == Attribute::Initiative);
         let mut read = Vec::from_iter(leader.map(|leader| (leader, Attribute::Initiative)));
-        for var in formula.names() {
-            match var {
+        for variable in formula.names() {
+            match variable {
                 Variable::Attribute(_, value) => read.push((*def_index, *value)),
                 Variable::Team(_, value, members) => {
-                    read.extend(
-                        members.iter().map(|id| (self.compiler.def_index_of(id.index()), *value)),
-                    );
+                    let defs = members.iter().map(|id| self.compiler.def_index_of(id.index()));
+                    read.extend(defs.map(|def_index| (def_index, *value)));
                 }
                 _ => {}
             }
@@ -137,10 +131,8 @@ impl Sorter<'_> {
         self.path.pop();
         self.done[index] = true;
         let members = self.compiler.member_ranges[*def_index].clone();
-        self.sorted.push((
-            InitialValue { members, value: *value, formula: formula.clone() },
-            field.clone(),
-        ));
+        let initial = InitialValue { members, value: *value, formula: formula.clone() };
+        self.sorted.push((initial, field.clone()));
         Ok(())
     }
 }
