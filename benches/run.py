@@ -1,5 +1,7 @@
 #!/usr/bin/env python3
-"""Times the release binary beside floor.c. Needs cargo and a C compiler; takes about a minute.
+"""Times the release binary on real fights, and on a simple one beside floor.c.
+
+Needs cargo and a C compiler; takes about a minute.
 
 Each figure is the best of several runs of the whole command, taken in turns with the figure that it
 is compared with, so that a busy moment on the machine spoils neither.
@@ -40,14 +42,14 @@ def main() -> None:
     caster = ("--level", "5", "--vs", "Ember Scholar")
     # Each sample takes a second or two, so that starting up counts for little.
     commands = {
-        "floor": [str(FLOOR), "4000000"],
-        "skirmish": sampling(skirmish, 1_000_000),
-        "two threads": sampling(skirmish, 1_000_000, threads=2),
-        "party": sampling("party", 400_000),
-        "boss": sampling("boss", 200_000),
-        "40 against 40": sampling(skirmish, 30_000, *forty),
         "lair": sampling("benches/lair.toml", 150_000),
-        "party against a caster": sampling("--party=fighter, cleric, wizard, rogue", 300_000, *caster),
+        "two threads": sampling("benches/lair.toml", 150_000, threads=2),
+        "heroes against a caster": sampling("--party=fighter, cleric, wizard, rogue", 300_000, *caster),
+        "boss": sampling("boss", 150_000),
+        "party": sampling("party", 250_000),
+        "skirmish": sampling(skirmish, 400_000),
+        "40 against 40": sampling(skirmish, 10_000, *forty),
+        "floor": [str(FLOOR), "4000000"],
         "exact blessed-duel": odds("benches/blessed-duel.toml", "--exact"),
         "exact duel-d20": odds("benches/duel-d20.toml", "--exact"),
         "exact skirmish-fixed": odds("benches/skirmish-fixed.toml", "--exact"),
@@ -58,17 +60,18 @@ def main() -> None:
             result = timed(command)
             best[name] = min(result, best.get(name, result))
 
-    def turn(name: str) -> float:
+    def battles_a_second(name: str) -> float:
         seconds, output = best[name]
-        report = json.loads(output)
-        return float(seconds / report["runs"] / report["turns"]["mean"])
+        return float(json.loads(output)["runs"] / seconds)
 
-    floor, ours = 4e6 / best["floor"][0], 1e6 / best["skirmish"][0]
-    print(f"floor.c                 {floor:12,.0f} battles a second")
-    print(f"skirmish                {ours:12,.0f} battles a second, {ours / floor:.2f} of floor.c")
-    print(f"two threads             {best['skirmish'][0] / best['two threads'][0]:12.2f} times as fast")
-    for name in ("skirmish", "party", "boss", "40 against 40", "lair", "party against a caster"):
-        print(f"{name:24}{turn(name) * 1e9:12.1f} ns a turn, {turn(name) / turn('skirmish'):.1f} times")
+    for name in ("lair", "heroes against a caster", "boss", "party", "skirmish", "40 against 40"):
+        rate = battles_a_second(name)
+        turn = 1e9 / rate / json.loads(best[name][1])["turns"]["mean"]
+        print(f"{name:24}{rate:12,.0f} battles a second, {turn:.0f} ns a turn")
+    floor = 4e6 / best["floor"][0]
+    share = battles_a_second("skirmish") / floor
+    print(f"floor.c                 {floor:12,.0f} battles a second; the skirmish is {share:.3f} of that")
+    print(f"two threads             {best['lair'][0] / best['two threads'][0]:12.2f} times as fast")
     for name in ("exact duel-d20", "exact blessed-duel", "exact skirmish-fixed"):
         print(f"{name:24}{best[name][0] * 1e3:12.1f} ms")
 

@@ -131,6 +131,17 @@ impl Combatant {
         self.base_initiative = saturate(i64::from(to) - self.modifiers().initiative());
     }
 
+    /// For any life but `Standing`.
+    pub fn set_without_health(&mut self, life: Life) {
+        self.health = 0;
+        self.life = life;
+    }
+
+    /// Standing or scenery.
+    pub fn is_in_play(&self) -> bool {
+        self.check_can_take_effects().is_ok()
+    }
+
     pub fn check_can_take_effects(&self) -> Result<(), EffectError> {
         match self.life {
             Life::Standing | Life::Scenery => Ok(()),

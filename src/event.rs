@@ -133,7 +133,7 @@ pub enum PendingRoll {
     Save { bearer: CombatantId, effect: Effect },
     Chaos,
     Regeneration { bearer: CombatantId, amount: i32, is_stopped: bool },
-    Concentration { holder: CombatantId, difficulty: Difficulty },
+    Concentration { caster: CombatantId, difficulty: Difficulty },
     Trigger(Activation),
 }
 

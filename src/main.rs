@@ -1,6 +1,5 @@
-//! A terminal simulator for turn-based RPG combat. Each module imports only those listed after it:
-//! cli, camp, ui, files, play, record, analysis, scenario, battle, turn_order, event, combatant,
-//! effects, terms, dice.
+//! A terminal simulator for turn-based RPG combat. docs/architecture.md lists the modules in the
+//! order of their layers, and each imports only those after it.
 
 mod analysis;
 mod battle;

@@ -12,6 +12,7 @@ mod program {
     pub mod event;
     pub mod files;
     pub mod import;
+    pub mod optimize;
     pub mod parse;
     pub mod play;
     pub mod record;

@@ -27,7 +27,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut fight = scenario::Scenario { combatants, ..Default::default() };
     roster.unused.warnings(&fight);
     roster.unused.drop_text_attacks(&mut fight);
-    if let Err(problem) = scenario::PreparedFight::compile(fight) {
-        assert!(!problem.to_string().is_empty());
+    if let Err(error) = scenario::PreparedFight::compile(fight) {
+        assert!(!error.to_string().is_empty());
     }
 });

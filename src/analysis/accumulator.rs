@@ -71,8 +71,8 @@ impl Endings {
         self.draws += sums.stopped.draws;
         for (team, &index) in compiled.team_ids().zip(indexes) {
             self.wins[index] += sums.stopped.wins[team.index()];
-            if compiled.series.as_ref().is_some_and(|series| series.travellers == team) {
-                self.any_death[index] += sums.traveller_died[0];
+            if compiled.series.as_ref().is_some_and(|series| series.party == team) {
+                self.any_death[index] += sums.member_died[0];
             } else if self.any_death[index] == 0.0 {
                 // Getting past a team means killing some of it, so its first fight decides this.
                 self.any_death[index] =
@@ -81,12 +81,12 @@ impl Endings {
         }
     }
 
-    /// A traveller is counted where the series ends, and anyone else in its own fight.
+    /// A party member is counted where the series ends, and anyone else in its own fight.
     fn add_combatants(&mut self, indexes: &[usize], compiled: &CompiledScenario, sums: &FightSums) {
         for (id, &index) in indexes.iter().enumerate() {
             let totals = &mut self.combatants[index];
             add_each(totals, &sums.stopped.combatants[id]);
-            if !compiled.instances[id].travels && sums.reached() > 0.0 {
+            if !compiled.instances[id].is_in_party && sums.reached() > 0.0 {
                 add_each(totals, &sums.continued.combatants[id]);
                 // Its health is a mean over only the runs that reach that fight.
                 totals[2] *= self.weight / sums.reached();
@@ -102,8 +102,8 @@ pub struct FightSums {
     stopped: Endings,
     /// The runs that went on to another.
     continued: Endings,
-    /// The weight of the runs with a dead traveller, among the stopped and the continued.
-    traveller_died: [f64; 2],
+    /// The weight of the runs with a dead party member, among the stopped and the continued.
+    member_died: [f64; 2],
     entries: f64,
     entered_with: Reserves,
     max_healths: Vec<f64>,
@@ -145,8 +145,8 @@ impl FightSums {
     pub fn add_ending(&mut self, view: View, continues: bool, weight: f64) -> u32 {
         let View { compiled, state, .. } = view;
         let is_dead = |id| state.combatant(id).life == Life::Dead && !state.combatant(id).removed;
-        if compiled.series.is_some() && compiled.travellers().any(is_dead) {
-            self.traveller_died[usize::from(continues)] += weight;
+        if compiled.series.is_some() && compiled.party_members().any(is_dead) {
+            self.member_died[usize::from(continues)] += weight;
         }
         let endings = if continues { &mut self.continued } else { &mut self.stopped };
         endings.add(compiled, state, weight)
@@ -159,7 +159,7 @@ impl FightSums {
     fn merge(&mut self, other: &Self) {
         self.stopped.merge(&other.stopped);
         self.continued.merge(&other.continued);
-        add_each(&mut self.traveller_died, &other.traveller_died);
+        add_each(&mut self.member_died, &other.member_died);
         self.entries += other.entries;
         self.turns += other.turns;
         self.entered_with.add(&other.entered_with, 1.0);
@@ -174,7 +174,7 @@ impl FightSums {
         total: &Endings,
         method: Method,
     ) -> FightOdds {
-        let team = compiled.series.as_ref().map_or(0, |series| series.travellers.index());
+        let team = compiled.series.as_ref().map_or(0, |series| series.party.index());
         let (reached, won) = (self.reached(), self.continued.weight + self.stopped.wins[team]);
         let given_reached = |weight: f64| match method {
             Method::Exact { .. } => Estimate::exact(weight / reached),
@@ -184,7 +184,7 @@ impl FightSums {
             let mut entered_with = Reserves::default();
             entered_with.add(&self.entered_with, 1.0 / self.entries);
             let (won, turns) = (given_reached(won), self.turns / reached);
-            let any_death = given_reached(self.traveller_died.iter().sum());
+            let any_death = given_reached(self.member_died.iter().sum());
             IfReached { won, any_death, turns, entered_with }
         });
         let [reached, won] = [reached, won].map(|weight| total.estimate(method, weight));

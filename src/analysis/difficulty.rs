@@ -80,8 +80,9 @@ pub fn side_stats(matchup: Matchup, odds: &Odds, team: TeamId) -> [SideStats; 2]
     let ids = odds.combatant_ids(matchup.compiled);
     for ((index, id), combatant) in ids.into_iter().zip(&odds.combatants) {
         let (compiled, initial) = (fights[index], fights[index].base_state.combatant(id));
-        let is_left_behind =
-            index == 0 && matchup.is_between_fights() && !compiled.instances[id.index()].travels;
+        let is_left_behind = index == 0
+            && matchup.is_between_fights()
+            && !compiled.instances[id.index()].is_in_party;
         if is_left_behind || !compiled.template(id).is_regular() {
             continue;
         }

@@ -78,7 +78,7 @@ impl Estimate {
     }
 
     /// Whether the sample is so small that the value would mislead without its interval.
-    pub fn is_vague(self) -> bool {
+    pub fn is_imprecise(self) -> bool {
         self.margin() > 0.15
     }
 

@@ -46,8 +46,9 @@ pub struct RankedScenario {
 impl RankedScenario {
     /// `state` is that of a battle in progress, whose initiative is already rolled.
     pub fn new(mut compiled: CompiledScenario, state: Option<&State>) -> Self {
-        let is_initiative = |initial: &InitialValue| initial.value == Attribute::Initiative;
-        let is_fixed = |value| compiled.rolled_values.iter().all(|initial| initial.value != value);
+        let is_initiative = |initial: &InitialValue| initial.attribute == Attribute::Initiative;
+        let is_fixed =
+            |value| compiled.rolled_values.iter().all(|initial| initial.attribute != value);
         let is_known = |variable: &Variable| match *variable {
             Variable::Attribute(_, value @ (Attribute::Stat(_) | Attribute::Armor)) => {
                 is_fixed(value)
@@ -77,7 +78,7 @@ impl RankedScenario {
 pub struct Rankings<'a> {
     pub compiled: &'a CompiledScenario,
     rolls: &'a [InitialValue],
-    /// The last result. Travellers usually enter a fight with the same dice, however hurt they are.
+    /// The last result. The party usually enters a fight with the same dice, however hurt it is.
     cached: Option<(Vec<RollChances>, RankingChances)>,
 }
 
@@ -112,7 +113,7 @@ impl Rankings<'_> {
         state: &State,
         budget: Budget,
     ) -> Result<RollChances, ExactError> {
-        let Some(roll) = self.rolls.iter().find(|it| it.members.contains(&id.index())) else {
+        let Some(roll) = self.rolls.iter().find(|it| it.combatants.contains(&id.index())) else {
             return Ok(vec![(state.combatant(id).base_initiative, 1.0)]);
         };
         let mut battle =

@@ -122,7 +122,7 @@ struct Packer {
     /// Supplies whatever a position leaves out.
     base: State,
     base_numbers: Vec<Numbers>,
-    /// The owner of each stat, then of each counter, and then of each supply.
+    /// The owner of each stat, then of each counter, and then of each resource.
     owners: Vec<CombatantId>,
     mask: StateKeyMask,
     max_turns: u32,
@@ -195,7 +195,7 @@ impl Packer {
             base.ids().flat_map(|id| std::iter::repeat_n(id, compiled.symbols.stats.len()));
         let counter_owners =
             base.ids().flat_map(|id| std::iter::repeat_n(id, compiled.template(id).counters));
-        let supply_owners = base.ids().filter(|_| mask.rested);
+        let supply_owners = base.ids().filter(|_| mask.rested_values);
         let supply_owners = supply_owners
             .flat_map(|id| std::iter::repeat_n(id, compiled.template(id).resources.len()));
         Self {

@@ -29,13 +29,13 @@ pub struct FightOdds {
 #[derive(Clone, Debug, PartialEq)]
 pub struct IfReached {
     pub won: Estimate,
-    /// The chance that a traveller is dead when the fight ends.
+    /// The chance that a party member is dead when the fight ends.
     pub any_death: Estimate,
     pub turns: f64,
     pub entered_with: Reserves,
 }
 
-/// The health and resources that the travellers have left, or a weighted sum of those.
+/// The health and resources that the party has left, or a weighted sum of those.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Reserves {
     /// A fraction of their total maximum health.
@@ -46,9 +46,9 @@ pub struct Reserves {
     pub amounts: Vec<[f64; 2]>,
 }
 
-/// Everything that a traveller can run out of.
+/// Everything that a party member can run out of.
 pub fn resources(compiled: &CompiledScenario) -> impl Iterator<Item = (CombatantId, &Resource)> {
-    compiled.travellers().flat_map(|id| {
+    compiled.party_members().flat_map(|id| {
         let all = compiled.template(id).resources.iter();
         all.filter(|it| it.kind == ResourceKind::Consumable).map(move |resource| (id, resource))
     })
@@ -58,15 +58,14 @@ impl Reserves {
     /// `None` outside a series. The resources of the dead count as spent.
     pub(super) fn from_view(view: View) -> Option<Self> {
         view.compiled.series.as_ref()?;
-        let travellers = view.compiled.travellers().map(|id| view.state.combatant(id));
-        let fighters =
-            travellers.filter(|it| !it.removed && !view.compiled.template(it.id).is_scenery);
+        let party = view.compiled.party_members().map(|id| view.state.combatant(id));
+        let fighters = party.filter(|it| !it.removed && !view.compiled.template(it.id).is_scenery);
         let health = fighters.clone().map(|it| f64::from(it.health)).sum::<f64>();
         let max_health = fighters.map(|it| f64::from(it.max_health)).sum::<f64>();
         let amounts = resources(view.compiled).map(|(id, resource)| {
             let is_alive = view.state.combatant(id).is_alive();
-            let left = if is_alive { view.base_attribute(id, resource.value) } else { 0 };
-            [left, view.rested_value(id, resource.value)].map(f64::from)
+            let left = if is_alive { view.base_attribute(id, resource.attribute) } else { 0 };
+            [left, view.rested_value(id, resource.attribute)].map(f64::from)
         });
         let amounts: Vec<_> = amounts.collect();
         let owned = amounts.iter().filter(|[_, max]| *max > 0.0);

@@ -27,8 +27,8 @@ pub struct StateKeyMask {
     /// Who applied each effect.
     pub sources: bool,
     /// The values that rests restore.
-    pub rested: bool,
-    /// After this outcome the travellers take what they have into another fight.
+    pub rested_values: bool,
+    /// After this outcome the party takes what it has into another fight.
     pub advancing_outcome: Option<Outcome>,
 }
 
@@ -59,7 +59,7 @@ impl StateKeyMask {
                 || usage.kinds.iter().any(|kind| kind.changes_initiative())
                 || usage.variables().any(Variable::reads_initiative),
             max_health: vec![true; compiled.teams.len()],
-            rested: compiled.series.is_some(),
+            rested_values: compiled.series.is_some(),
             advancing_outcome: compiled.advancing_outcome(),
             dead: usage.is_complex
                 || compiled.advancing_outcome().is_some()

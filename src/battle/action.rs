@@ -4,8 +4,8 @@ use super::Battle;
 use super::checkpoints::Checkpoint;
 use super::compiled::{Action, Pair, Strike, TargetRule, TargetScope, Timing, TriggerContext};
 use super::formulas::SharedRolls;
+use super::hit::Hit;
 use super::state::OpenTurn;
-use super::strike::Hit;
 use super::targets::Aim;
 use crate::dice::Chance;
 use crate::event::{Event, Subscriber};
@@ -182,6 +182,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// Pays for the action and fires `acting`. This waits until the first target is
     /// picked, because paying may change what `when` reads. Returns whether to go on.
+    #[inline(always)]
     fn pay_and_announce(&mut self, this: &mut Use) -> bool {
         let Use { actor, action, .. } = *this;
         this.stage = Stage::Started;

@@ -2,7 +2,7 @@
 
 use super::Battle;
 use super::compiled::{Arrival, Attribute};
-use crate::combatant::Life;
+use crate::combatant::{Combatant, Life};
 use crate::dice::Chance;
 use crate::effects::{AppliesTo, DefRange, Effect, EffectPart};
 use crate::event::{Event, Subscriber};
@@ -13,11 +13,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub(super) fn set_up_life(&mut self, id: CombatantId) {
         let template = self.compiled.template(id);
         if template.arrives != Arrival::AtStart {
-            self.state
-                .update(id, |combatant| (combatant.health, combatant.life) = (0, Life::NotArrived));
+            self.state.update(id, |combatant| combatant.set_without_health(Life::NotArrived));
         } else if template.is_scenery && self.combatant(id).is_alive() {
-            self.state
-                .update(id, |combatant| (combatant.health, combatant.life) = (0, Life::Scenery));
+            self.state.update(id, |combatant| combatant.set_without_health(Life::Scenery));
         }
     }
 
@@ -37,12 +35,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     fn join(&mut self, target: CombatantId) {
         let is_scenery = self.compiled.template(target).is_scenery;
         self.state.update(target, |combatant| {
-            (combatant.health, combatant.life) = if is_scenery {
-                (0, Life::Scenery)
-            } else {
-                (combatant.max_health, Life::Standing)
-            };
-            (combatant.acted, combatant.charge) = (false, 0);
+            combatant.life = if is_scenery { Life::Scenery } else { Life::Standing };
+            combatant.health = if is_scenery { 0 } else { combatant.max_health };
+            combatant.acted = false;
+            combatant.charge = 0;
         });
         self.apply_starting_wounds(target);
         self.emit(Event::Joins { target });
@@ -52,13 +48,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// Wounds are the last of the initial values.
     fn apply_starting_wounds(&mut self, id: CombatantId) {
-        let wounds = self
-            .compiled
-            .initial_values
-            .iter()
-            .rev()
-            .take_while(|it| it.value == Attribute::Wounds);
-        for initial in wounds.filter(|it| it.members.contains(&id.index())) {
+        let last_first = self.compiled.initial_values.iter().rev();
+        let wounds = last_first.take_while(|initial| initial.attribute == Attribute::Wounds);
+        for initial in wounds.filter(|it| it.combatants.contains(&id.index())) {
             let wounds = self.roll_initial_value(id, initial);
             self.state.set(self.compiled, id, Attribute::Wounds, wounds);
         }
@@ -77,11 +69,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             if effect.lifetime().is_none() {
                 let applies_to = AppliesTo::Summoned(id);
                 let part = EffectPart { applies_to, amount: 1, only_while: None, ..effect.part };
-                let bearer = if self.combatant(summoner).check_can_take_effects().is_ok() {
-                    summoner
-                } else {
-                    id
-                };
+                let bearer = if self.combatant(summoner).is_in_play() { summoner } else { id };
                 self.change_effects(bearer, |effects, _| effects.apply(&Effect { part, ..effect }));
             }
         }
@@ -89,15 +77,15 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// A summoned combatant leaves when the effect ends. If it has died, its body goes.
     pub(super) fn leave(&mut self, target: CombatantId) {
-        let (is_alive, has_fallen) =
-            (self.combatant(target).is_alive(), self.combatant(target).has_fallen);
-        if is_alive {
+        let Combatant { life, has_fallen, .. } = *self.combatant(target);
+        if self.combatant(target).is_alive() {
             self.emit(Event::Leaves { target });
             self.set_defeated(target, Life::Left);
             self.state.update(target, |combatant| {
-                (combatant.has_fallen, combatant.delayed) = (has_fallen, false)
+                combatant.has_fallen = has_fallen;
+                combatant.delayed = false;
             });
-        } else if self.combatant(target).life == Life::Dead {
+        } else if life == Life::Dead {
             self.state.update(target, |combatant| combatant.removed = true);
         }
     }

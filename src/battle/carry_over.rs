@@ -35,7 +35,7 @@ impl Adjustment {
 #[derive(Clone, Copy, Debug)]
 pub struct Override {
     pub id: CombatantId,
-    pub value: Attribute,
+    pub attribute: Attribute,
     /// With `None` the value is worked out again from the scenario.
     pub adjustment: Option<Adjustment>,
     pub revives: bool,
@@ -51,15 +51,15 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         self.copy_declarations(old, &before);
         let kept = self.copy_values(old, &before);
         let mut set = HashMap::<_, Vec<_>>::new();
-        overrides.iter().for_each(|it| set.entry((it.id, it.value)).or_default().push(*it));
+        overrides.iter().for_each(|it| set.entry((it.id, it.attribute)).or_default().push(*it));
         for initial in &compiled.initial_values {
             for id in initial.ids() {
-                let is_new = !kept.contains(&(id, initial.value));
+                let is_new = !kept.contains(&(id, initial.attribute));
                 self.update_value(
                     id,
                     initial,
                     is_new,
-                    set.get(&(id, initial.value)).map_or(&[], Vec::as_slice),
+                    set.get(&(id, initial.attribute)).map_or(&[], Vec::as_slice),
                 );
             }
         }
@@ -114,7 +114,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     ) -> HashSet<(CombatantId, Attribute)> {
         let (compiled, state) = (self.compiled, &mut self.state);
         let of_members = |initial: &InitialValue| {
-            let value = initial.value;
+            let value = initial.attribute;
             initial.ids().map(move |id| (id, value))
         };
         let mut kept: HashSet<_> = old.initial_values.iter().flat_map(of_members).collect();
@@ -158,7 +158,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             let may_share = is_new && !matches!(initial.formula, Formula::Number(_));
             let shared = self.shared_initiative(id, initial).filter(|_| may_share);
             let number = shared.unwrap_or_else(|| self.roll_initial_value(id, initial));
-            match initial.value {
+            match initial.attribute {
                 Attribute::Health => {
                     let raises_the_dead = overrides.iter().any(|changed| changed.revives);
                     self.update_health(id, number.max(1), raises_the_dead);
@@ -168,7 +168,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             }
         } else {
             let adjustments = overrides.iter().filter_map(|changed| changed.adjustment);
-            adjustments.for_each(|adjustment| self.adjust(id, initial.value, adjustment));
+            adjustments.for_each(|adjustment| self.adjust(id, initial.attribute, adjustment));
         }
     }
 

@@ -1,11 +1,10 @@
 //! The seam of choices: who acts, what is legal, and taking one choice.
 
-use super::Pair;
 use super::compiled::{Action, TargetRule, TargetScope, Timing};
+use super::hit::Hit;
 use super::state::{OpenTurn, TurnKind};
-use super::strike::Hit;
 use super::targets::{Aim, Targets};
-use super::{Battle, View};
+use super::{Battle, Pair, View};
 use crate::dice::{Chance, Dice};
 use crate::event::Subscriber;
 use crate::terms::{ActionId, CombatantId};

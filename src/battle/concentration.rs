@@ -12,8 +12,7 @@ impl View<'_> {
     pub(super) fn is_already_broken(self, effect: &Effect) -> bool {
         let Some(source) = effect.source.map(|id| self.state.combatant(id)) else { return false };
         effect.flags.needs_concentration && !source.can_act()
-            || effect.flags.breaks_on.contains(Break::SourceFalls)
-                && source.check_can_take_effects().is_err()
+            || effect.flags.breaks_on.contains(Break::SourceFalls) && !source.is_in_play()
     }
 
     pub fn is_concentrating(self, id: CombatantId) -> bool {
@@ -69,10 +68,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let Concentration::Save { stat, dc } = &self.compiled.concentration else { return };
         let (view, chance) = self.view_and_chance();
         let dc = view.with_context(damage).roll(dc, damage.subject_pair(), chance, None);
-        let holder = damage.subject;
+        let caster = damage.subject;
         let difficulty = Difficulty { stat: *stat, dc, tags: Tags::default() };
-        if self.should_roll(PendingRoll::Concentration { holder, difficulty }) {
-            let context = TriggerContext { amount: damage.amount, ..TriggerContext::new(holder) };
+        if self.should_roll(PendingRoll::Concentration { caster, difficulty }) {
+            let context = TriggerContext { amount: damage.amount, ..TriggerContext::new(caster) };
             self.save_to_concentrate(context, difficulty);
         }
     }

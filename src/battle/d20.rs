@@ -4,20 +4,12 @@ use super::Battle;
 use super::compiled::{
     Attribute, CompiledScenario, Margins, OnHit, Pair, Success, TriggerContext, View,
 };
-use super::strike::Hit;
+use super::hit::{Hit, SaveResult};
 use crate::dice::formula::saturate;
 use crate::dice::{Chance, Dice, Keep, Percent};
 use crate::effects::{AppliesTo, EffectPart, Modifiers, RollMode};
 use crate::event::{D20Roll, Event, HitResult, Subscriber};
 use crate::terms::{Difficulty, Roll, StatId, Trigger};
-
-/// How the save against a hit went. A hit that allows no save counts as `Failed`.
-#[derive(Clone, Copy, PartialEq)]
-pub enum SaveResult {
-    Failed,
-    Halved,
-    Avoided,
-}
 
 /// What effects add to a roll: a flat amount, and a percentage of the roll.
 #[derive(Clone, Copy, Default)]
@@ -27,7 +19,7 @@ pub struct Bonus {
 }
 
 impl Bonus {
-    pub fn on(self, base: i32) -> i32 {
+    pub fn added_to(self, base: i32) -> i32 {
         match self.percent {
             Percent::ZERO => self.amount,
             percent => self.amount.saturating_add(percent.of(base)),
@@ -78,6 +70,7 @@ impl D20Test {
 
 impl View<'_> {
     /// How an attack is rolled, and the armor that it must reach.
+    #[inline(always)]
     fn attack_mode(self, pair: Pair) -> (RollMode, i32) {
         let (actor, target) = (self.state.combatant(pair.actor), self.state.combatant(pair.target));
         let mut mode = RollMode::default();
@@ -149,7 +142,7 @@ impl View<'_> {
         let [bonus, natural] =
             if self.state.combatant(pair.actor).effects.summary().affects(test.kind) {
                 let roll_both = |chance: &mut C| {
-                    let more = self.roll_bonus(pair, test.kind, chance).on(test.bonus);
+                    let more = self.roll_bonus(pair, test.kind, chance).added_to(test.bonus);
                     let bonus = test.bonus.saturating_add(more);
                     [bonus, roll_natural(chance, bonus)]
                 };
@@ -229,6 +222,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// `None` for a combatant who fails without a roll, because it is down or has a `fail` effect.
+    #[inline(always)]
     fn roll_saving_throw(
         &mut self,
         context: &TriggerContext,

@@ -1,52 +1,13 @@
 //! Damage, from its roll to the health that it costs.
 
-use smallvec::SmallVec;
-
 use super::Battle;
 use super::compiled::{AtZero, Damage, OnHit, Strike, TriggerContext, View};
-use super::d20::{Bonus, SaveResult};
-use super::strike::Hit;
+use super::d20::Bonus;
+use super::hit::{DamageTotals, Hit, SaveResult};
 use crate::dice::Chance;
 use crate::effects::Break;
-use crate::event::{Cause, DamageRoll, Defense, Event, HitResult, Subscriber};
+use crate::event::{Cause, DamageRoll, Event, HitResult, Subscriber};
 use crate::terms::{CombatantId, DamageType, DamageTypes, Roll, Trigger};
-
-/// Under `join_damage`, the parts of one type are added up before a save or a defense rounds them.
-#[derive(Default)]
-pub struct DamageTotals(SmallVec<[TypeTotal; 3]>);
-
-#[derive(Default)]
-struct TypeTotal {
-    kind: DamageType,
-    before_save: i32,
-    before_defense: i32,
-}
-
-impl DamageTotals {
-    fn of(&mut self, kind: DamageType) -> &mut TypeTotal {
-        let index = self.0.iter().position(|total| total.kind == kind).unwrap_or_else(|| {
-            self.0.push(TypeTotal { kind, ..TypeTotal::default() });
-            self.0.len() - 1
-        });
-        &mut self.0[index]
-    }
-}
-
-impl TypeTotal {
-    /// What a part adds to the halved total.
-    fn halve(&mut self, amount: i32) -> i32 {
-        let before = self.before_save;
-        self.before_save = before.saturating_add(amount);
-        self.before_save / 2 - before / 2
-    }
-
-    /// What a part adds to the total that gets through the defense.
-    fn defend(&mut self, amount: i32, defense: Defense) -> i32 {
-        let before = self.before_defense;
-        self.before_defense = before.saturating_add(amount);
-        defense.apply(self.before_defense) - defense.apply(before)
-    }
-}
 
 impl View<'_> {
     /// The damage roll that kills the target, if nothing could tell a higher roll from it.
@@ -115,12 +76,12 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let doubles_dice = hit.result == HitResult::CriticalDice;
         let cap = |view: View| view.killing_roll(of_strike?, hit);
         let rolled = self.roll_logged(formula, hit.pair, hit.damage_rolls, doubles_dice, cap);
-        let bonus = bonus.on(rolled);
+        let bonus = bonus.added_to(rolled);
         let mut amount = rolled.saturating_add(bonus).max(0);
         if let HitResult::CriticalMultiplier(multiplier) = hit.result {
             amount = multiplier.of(amount);
         }
-        let mut total = hit.totals.as_mut().map(|totals| totals.of(kind));
+        let mut total = hit.totals.as_mut().map(|totals| totals.of_type(kind));
         let halved = hit.save == SaveResult::Halved;
         if halved {
             amount = total.as_mut().map_or(amount / 2, |total| total.halve(amount));
@@ -185,6 +146,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// Temporary health is lost first.
+    #[inline(always)]
     fn lose_health(&mut self, context: &TriggerContext, cause: Cause) -> i32 {
         let (target, amount) = (context.subject, context.amount);
         let combatant = self.combatant(target);

@@ -1,10 +1,9 @@
-//! Under `declared`: everyone chooses a main action as the round opens, and takes it on its turn.
+//! Under `declared`: everyone chooses a main action at the start of a round, and takes it on its turn.
 
-use super::Pair;
 use super::compiled::{Action, Timing};
 use super::state::{OpenTurn, TurnKind};
 use super::targets::Aim;
-use super::{Battle, Choice, CompiledScenario, State, View};
+use super::{Battle, Choice, CompiledScenario, Pair, State, View};
 use crate::dice::Chance;
 use crate::event::{Event, Subscriber};
 use crate::terms::{ActionId, CombatantId, TeamId};
@@ -15,7 +14,7 @@ impl State {
     pub(super) fn request_declarations(&mut self, compiled: &CompiledScenario) {
         for id in self.ids() {
             let combatant = self.combatant(id);
-            if combatant.has_turn_left() && combatant.check_can_take_effects().is_ok() {
+            if combatant.has_turn_left() && combatant.is_in_play() {
                 let is_asked =
                     !compiled.refereed || compiled.template(id).action_lists.has_priorities;
                 let declaration =
@@ -51,12 +50,12 @@ impl<'a> View<'a> {
     /// The members of other teams with a turn left, whose declarations this team cannot work out.
     pub fn secrets_from(self, team: TeamId) -> impl Iterator<Item = CombatantId> + 'a {
         let is_secret = move |id: &CombatantId| {
-            let (combatant, is_chancy) =
-                (self.state.combatant(*id), self.compiled.template(*id).action_lists.is_random);
+            let combatant = self.state.combatant(*id);
+            let is_random = self.compiled.template(*id).action_lists.is_random;
             let declared = self.state.schedule().declared(*id);
             combatant.team != team
                 && combatant.has_turn_left()
-                && declared.is_some_and(|it| is_chancy || !it.is_by_tactics)
+                && declared.is_some_and(|it| is_random || !it.is_by_tactics)
         };
         self.state.schedule().declarations().map(|it| it.0).filter(is_secret)
     }

@@ -1,8 +1,7 @@
 //! Elements, and their reactions.
 
 use super::Battle;
-use super::d20::SaveResult;
-use super::strike::Hit;
+use super::hit::{Hit, SaveResult};
 use crate::dice::Chance;
 use crate::event::{Event, Subscriber};
 use crate::terms::{Element, Reaction};

@@ -46,8 +46,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// and the effects on others that depend on it.
     pub(super) fn set_defeated(&mut self, target: CombatantId, life: Life) {
         self.state.update(target, |combatant| {
-            combatant.health = 0;
-            combatant.life = life;
+            combatant.set_without_health(life);
             combatant.has_fallen = true;
             combatant.element = None;
         });

@@ -24,6 +24,7 @@ mod ending;
 mod forecast;
 mod formulas;
 mod health;
+mod hit;
 mod pause;
 pub mod referee;
 mod rest;

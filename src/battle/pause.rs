@@ -1,11 +1,10 @@
-//! From one fight of a series to the next: what the travellers take with them.
+//! From one fight of a series to the next: what the party takes with it.
 
 use std::collections::HashMap;
 
-use super::TriggerContext;
 use super::carry_over::matching_counters;
 use super::compiled::{Attribute, Counter};
-use super::{Battle, CompiledScenario, View};
+use super::{Battle, CompiledScenario, TriggerContext, View};
 use crate::combatant::Life;
 use crate::dice::Chance;
 use crate::event::{Event, Subscriber};
@@ -14,16 +13,16 @@ use crate::terms::{CombatantId, Rest, StatId};
 /// Maps combatant and stat ids from one fight to the next, as each fight is compiled by itself.
 #[derive(Clone, Debug)]
 pub struct Pause {
-    travellers: Vec<Traveller>,
+    party: Vec<PartyMember>,
     /// For each combatant of the next fight, its id in the previous one.
     previous_ids: Vec<Option<CombatantId>>,
     stats: Vec<(StatId, StatId)>,
 }
 
 #[derive(Clone, Debug)]
-struct Traveller {
-    was: CombatantId,
-    is: CombatantId,
+struct PartyMember {
+    old_id: CombatantId,
+    new_id: CombatantId,
     /// Its uses, and the actions that a person holds back. Cooldowns and recharges start afresh.
     counters: Vec<(Counter, Counter)>,
     /// Indices in `State::rested_values`.
@@ -48,39 +47,34 @@ impl Pause {
         };
         let known: HashMap<_, _> = stats(next).into_iter().collect();
         let stats =
-            stats(last).into_iter().filter_map(|(name, was)| Some((was, *known.get(&name)?)));
+            stats(last).into_iter().filter_map(|(name, old)| Some((old, *known.get(&name)?)));
         let stats: Vec<_> = stats.collect();
-        let traveller = |was| {
-            let is = *ids.get(last.name(was))?;
-            let template = next.template(is);
-            let mut counters = matching_counters(&last.template(was).actions, &template.actions);
+        let member = |old_id| {
+            let new_id = *ids.get(last.name(old_id))?;
+            let template = next.template(new_id);
+            let mut counters = matching_counters(&last.template(old_id).actions, &template.actions);
             counters.retain(|&(_, counter)| {
-                template
-                    .resources
-                    .iter()
-                    .any(|resource| resource.value == Attribute::Counter(counter))
-                    || template.actions.iter().any(|action| action.held() == Some(counter))
+                next.resource_index(new_id, Attribute::Counter(counter)).is_some()
+                    || template.actions.iter().any(|action| action.hold_counter() == Some(counter))
             });
             let resources = values(&stats, &counters).filter_map(|(old, new)| {
-                Some((last.resource_index(was, old)?, next.resource_index(is, new)?))
+                Some((last.resource_index(old_id, old)?, next.resource_index(new_id, new)?))
             });
-            Some(Traveller { was, is, resources: resources.collect(), counters })
+            Some(PartyMember { old_id, new_id, resources: resources.collect(), counters })
         };
-        let travellers: Vec<_> = last.travellers().filter_map(traveller).collect();
+        let party: Vec<_> = last.party_members().filter_map(member).collect();
         let mut previous_ids = vec![None; next.names.len()];
-        travellers.iter().for_each(|it| previous_ids[it.is.index()] = Some(it.was));
-        Self { travellers, previous_ids, stats }
+        party.iter().for_each(|it| previous_ids[it.new_id.index()] = Some(it.old_id));
+        Self { party, previous_ids, stats }
     }
 
-    /// Each traveller's stats, with the ids of the previous fight and then those of the next.
+    /// Each party member's stats, with the ids of the previous fight and then those of the next.
     pub fn carried_stats(
         &self,
     ) -> impl Iterator<Item = ((CombatantId, StatId), (CombatantId, StatId))> {
-        let of = |combatant: &Traveller| {
-            let (was, is) = (combatant.was, combatant.is);
-            self.stats.iter().map(move |&(old, new)| ((was, old), (is, new)))
-        };
-        self.travellers.iter().flat_map(of)
+        self.party.iter().flat_map(|&PartyMember { old_id, new_id, .. }| {
+            self.stats.iter().map(move |&(old, new)| ((old_id, old), (new_id, new)))
+        })
     }
 
     /// The id that a combatant of the next fight had in the previous one, if it was there.
@@ -97,65 +91,63 @@ impl View<'_> {
 }
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
-    /// The travellers come from the `last` fight, and take the rest that is due.
+    /// The party comes from the `last` fight, and takes the rest that is due.
     pub fn enter_from(&mut self, pause: &Pause, last: View) {
         let rest = self.compiled.series.as_ref().and_then(|series| series.rest);
         self.state.clone_from(&self.compiled.base_state);
         if let Some(rest) = rest {
             self.emit(Event::Rest(rest));
         }
-        for traveller in &pause.travellers {
-            self.carry_values(pause, traveller, last);
-            self.renew_resources(
-                traveller.is,
-                rest,
-                last.state.combatant(traveller.was).is_alive(),
-            );
-            self.carry_health(traveller, last);
+        for member in &pause.party {
+            self.carry_values(pause, member, last);
+            let is_alive = last.state.combatant(member.old_id).is_alive();
+            self.renew_resources(member.new_id, rest, is_alive);
+            self.carry_health(member, last);
         }
         if let Some(rest) = rest {
-            self.recover(&Vec::from_iter(pause.travellers.iter().map(|it| it.is)), rest);
+            self.recover(&Vec::from_iter(pause.party.iter().map(|it| it.new_id)), rest);
         }
     }
 
-    /// Call this after `enter_from`. Of the travellers' initial values, only initiative is rolled again.
+    /// Call this after `enter_from`. Of the party's initial values, only initiative is rolled again.
     pub fn begin_next_fight(&mut self, pause: &Pause) {
-        self.roll_initial_values(|id, value| {
-            value == Attribute::Initiative || pause.previous_id(id).is_none()
+        self.roll_initial_values(|id, attribute| {
+            attribute == Attribute::Initiative || pause.previous_id(id).is_none()
         });
         self.begin();
     }
 
     pub(super) fn rest_before_first_fight(&mut self, rest: Rest) {
-        let travellers: Vec<_> = self.compiled.travellers().collect();
+        let party: Vec<_> = self.compiled.party_members().collect();
         self.emit(Event::Rest(rest));
-        travellers.iter().for_each(|id| self.apply_traits(*id));
-        self.recover(&travellers, rest);
+        party.iter().for_each(|id| self.apply_traits(*id));
+        self.recover(&party, rest);
     }
 
-    fn carry_values(&mut self, pause: &Pause, traveller: &Traveller, last: View) {
-        let Traveller { was, is, counters, resources } = traveller;
+    fn carry_values(&mut self, pause: &Pause, member: &PartyMember, last: View) {
+        let PartyMember { old_id, new_id, counters, resources } = member;
         for (old, new) in values(&pause.stats, counters) {
-            self.state.set(self.compiled, *is, new, last.base_attribute(*was, old));
+            self.state.set(self.compiled, *new_id, new, last.base_attribute(*old_id, old));
         }
-        resources
-            .iter()
-            .for_each(|&(old, new)| self.state.rested_values[new] = last.state.rested_values[old]);
+        for &(old, new) in resources {
+            self.state.rested_values[new] = last.state.rested_values[old];
+        }
     }
 
     /// The dead stay dead, and the downed have 1 health.
-    fn carry_health(&mut self, traveller: &Traveller, last: View) {
-        let (id, was) = (traveller.is, last.state.combatant(traveller.was));
-        let max_health = was.max_health.saturating_sub(was.modifiers().max_health);
+    fn carry_health(&mut self, member: &PartyMember, last: View) {
+        let (id, before) = (member.new_id, last.state.combatant(member.old_id));
+        let max_health = before.max_health.saturating_sub(before.modifiers().max_health);
         self.state.set(self.compiled, id, Attribute::Health, max_health);
-        self.state.set(self.compiled, id, Attribute::Armor, was.base_armor);
+        self.state.set(self.compiled, id, Attribute::Armor, before.base_armor);
         self.apply_traits(id);
         self.state.update(id, |combatant| {
-            (combatant.has_fallen, combatant.removed) = (was.has_fallen, was.removed);
-            match was.life {
-                Life::Standing => combatant.health = was.health.min(combatant.max_health),
+            combatant.has_fallen = before.has_fallen;
+            combatant.removed = before.removed;
+            match before.life {
+                Life::Standing => combatant.health = before.health.min(combatant.max_health),
                 Life::Down { .. } | Life::Stable => combatant.health = 1,
-                Life::Dead => (combatant.health, combatant.life) = (0, Life::Dead),
+                Life::Dead => combatant.set_without_health(Life::Dead),
                 Life::Scenery | Life::NotArrived | Life::Left => {}
             }
         });

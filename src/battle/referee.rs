@@ -1,12 +1,10 @@
 //! What the rules leave to a referee, and the referee's edits. No edit starts a turn again, or
 //! makes anything tick twice.
 
-use super::Pair;
-use super::TriggerContext;
 use super::apply_effects::Replaces;
-use super::compiled::{Attribute, Fact, InitialValue, Variable, When};
+use super::compiled::{Action, Attribute, Fact, InitialValue, Variable, When};
 use super::health::JUST_DOWN;
-use super::{Battle, CompiledScenario, State, View};
+use super::{Battle, CompiledScenario, Pair, State, TriggerContext, View};
 use crate::combatant::Life;
 use crate::dice::{Chance, Dice, FixedDice};
 use crate::effects::{Effect, EffectError, EffectFilter, EffectType, Expiry};
@@ -37,10 +35,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// A referee gets the average of any dice, but an initiative that was not given is rolled.
     pub fn roll_initial_value(&mut self, id: CombatantId, initial: &InitialValue) -> i32 {
-        match self.compiled.refereed && initial.value != Attribute::Initiative {
-            true => self.view().evaluate(&initial.formula, Pair::alone(id), Dice::average),
-            false => self.roll(&initial.formula, Pair::alone(id), None),
+        if self.has_referee() && initial.attribute != Attribute::Initiative {
+            return self.view().evaluate(&initial.formula, Pair::alone(id), Dice::average);
         }
+        self.roll(&initial.formula, Pair::alone(id), None)
     }
 }
 
@@ -55,8 +53,8 @@ impl State {
     }
 
     fn close_invalid_turn(&mut self) {
-        let is_awaited = |id| self.schedule().declaration(id) == Some(&Declaration::Pending);
-        if self.outcome.is_some() || self.declarer().is_some_and(|id| !is_awaited(id)) {
+        let is_pending = |id| self.schedule().declaration(id) == Some(&Declaration::Pending);
+        if self.outcome.is_some() || self.declarer().is_some_and(|id| !is_pending(id)) {
             self.open = None;
         }
     }
@@ -75,12 +73,12 @@ impl View<'_> {
         let is_unknown = |variable: &Variable| match variable {
             Variable::EventRoll | Variable::EventMargin => self.context.natural == 0,
             Variable::Concentrating(_) => true,
-            Variable::EventIs(filter) => {
-                let fact = self.compiled.keywords[filter.index()].fact;
+            Variable::EventIs(keyword) => {
+                let fact = self.compiled.keywords[keyword.index()].fact;
+                let is_of_the_roll =
+                    fact.is_some_and(|it| !matches!(it, Fact::Attack | Fact::D20 | Fact::Half));
                 self.context.traits == ActionTraitsId::default()
-                    || self.context.natural == 0
-                        && fact
-                            .is_some_and(|it| !matches!(it, Fact::Attack | Fact::D20 | Fact::Half))
+                    || is_of_the_roll && self.context.natural == 0
             }
             Variable::EventAmount => self.context.amount == 0,
             _ => false,
@@ -96,12 +94,8 @@ impl View<'_> {
         let Some(open) = self.state.turn_in_progress().filter(|_| self.compiled.refereed) else {
             return Vec::new();
         };
-        let mut copy = Battle::resume(
-            self.compiled,
-            self.state.clone(),
-            FixedDice(Dice::average),
-            EventLog::new(Detail::Lists),
-        );
+        let (state, log) = (self.state.clone(), EventLog::new(Detail::Lists));
+        let mut copy = Battle::resume(self.compiled, state, FixedDice(Dice::average), log);
         copy.roll_death_save(open.actor);
         copy.roll_recharges(open.actor);
         copy.remind_of_regeneration(open.actor);
@@ -151,7 +145,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub fn delay_after(&mut self, other: CombatantId) {
         if let Some(open) = self.state.open.take() {
             self.state.update(open.actor, |combatant| {
-                (combatant.acted, combatant.delayed) = (false, true)
+                combatant.acted = false;
+                combatant.delayed = true;
             });
             self.place(open.actor, Placement::After, other);
         }
@@ -161,8 +156,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub fn remove(&mut self, targets: &[CombatantId]) {
         for &target in targets {
             self.set_defeated(target, Life::Dead);
-            self.state
-                .update(target, |combatant| (combatant.removed, combatant.delayed) = (true, false));
+            self.state.update(target, |combatant| {
+                combatant.removed = true;
+                combatant.delayed = false;
+            });
         }
         self.state.sort_by_initiative(&mut self.subscriber);
         self.end_if_decided();
@@ -207,30 +204,35 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             self.pay(actor, cost);
             self.clear_paid(actor, Some(cost));
         }
-        let time_cost = self.view().evaluate(&action.time_cost, Pair::alone(actor), Dice::average);
-        self.mark_taken(action.timing, time_cost);
-        self.grant_extra_action();
+        self.use_turn_on(actor, action);
         self.triggers.is_hypothetical = true;
-        let at = |subject| TriggerContext::new(subject).caused_by(actor, action.traits);
-        self.queue(Trigger::Acting, &at(actor));
+        let about = |subject| TriggerContext::new(subject).caused_by(actor, action.traits);
+        self.queue(Trigger::Acting, &about(actor));
         for &target in targets {
             if action.strikes.iter().any(|strike| strike.is_attack) {
-                self.queue(Trigger::Missing, &at(target).swapped());
+                self.queue(Trigger::Missing, &about(target).swapped());
                 for trigger in [Trigger::BeingHit, Trigger::Hit, Trigger::Missed] {
-                    self.queue(trigger, &at(target));
+                    self.queue(trigger, &about(target));
                 }
             }
             if !self.compiled.action_traits[action.traits.index()].saves.is_empty() {
-                self.queue(Trigger::FailingSave, &at(target));
+                self.queue(Trigger::FailingSave, &about(target));
             }
         }
         self.resolve_queue();
         self.triggers.is_hypothetical = false;
     }
 
+    /// Uses up the part of the open turn that this action takes.
+    pub(super) fn use_turn_on(&mut self, actor: CombatantId, action: &Action) {
+        let time_cost = self.view().evaluate(&action.time_cost, Pair::alone(actor), Dice::average);
+        self.mark_taken(action.timing, time_cost);
+        self.grant_extra_action();
+    }
+
     /// Keeps a triggered action from being taken, or lets it be taken again.
     pub fn hold(&mut self, owner: CombatantId, id: ActionId, is_held: bool) {
-        if let Some(held) = self.compiled.action(owner, id).held() {
+        if let Some(held) = self.compiled.action(owner, id).hold_counter() {
             *self.counter(owner, held) = is_held.into();
         }
     }

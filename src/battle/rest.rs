@@ -10,18 +10,20 @@ use crate::terms::{CombatantId, Renews, Rest, Trigger};
 const MAX_REPEATS_IN_A_REST: usize = 100;
 
 impl View<'_> {
-    pub fn base_attribute(self, id: CombatantId, value: Attribute) -> i32 {
-        match value {
+    /// A stat without effects. Any other attribute includes them.
+    pub fn base_attribute(self, id: CombatantId, attribute: Attribute) -> i32 {
+        match attribute {
             Attribute::Stat(stat) => self.state.stats[self.compiled.stat_index(id, stat)],
-            _ => self.attribute(id, value),
+            _ => self.attribute(id, attribute),
         }
     }
 
     /// The value that a rest restores a resource to. Any other attribute keeps its value.
-    pub fn rested_value(self, id: CombatantId, value: Attribute) -> i32 {
-        let index = self.compiled.resource_index(id, value);
-        index
-            .map_or_else(|| self.base_attribute(id, value), |index| self.state.rested_values[index])
+    pub fn rested_value(self, id: CombatantId, attribute: Attribute) -> i32 {
+        match self.compiled.resource_index(id, attribute) {
+            Some(index) => self.state.rested_values[index],
+            None => self.base_attribute(id, attribute),
+        }
     }
 }
 
@@ -29,7 +31,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// A rest after the last fight, without going on to another. As in any pause, effects end and the downed get up.
     pub fn rest_here(&mut self, resting: &[CombatantId], rest: Rest) {
         let outcome = self.state.outcome.take();
-        (self.state.open, self.triggers.is_resting) = (None, true);
+        self.state.open = None;
+        self.triggers.is_resting = true;
         self.emit(Event::Rest(rest));
         for &id in resting {
             self.expire(id, &mut |effect| !effect.flags.is_trait);
@@ -40,7 +43,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             self.renew_resources(id, Some(rest), self.combatant(id).is_alive());
         }
         self.recover(resting, rest);
-        (self.state.outcome, self.triggers.is_resting) = (outcome, false);
+        self.state.outcome = outcome;
+        self.triggers.is_resting = false;
     }
 
     /// The dead do not rest, so they regain only what any fight starts with.
@@ -53,9 +57,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let rest = rest.filter(|_| is_alive);
         let resources = self.compiled.template(actor).resources.iter().enumerate();
         for (index, resource) in resources.filter(|it| it.1.renews.renews_after(rest)) {
-            let to = self.view().rested_value(actor, resource.value);
-            let has_changed = to != self.view().base_attribute(actor, resource.value);
-            self.state.set(self.compiled, actor, resource.value, to);
+            let to = self.view().rested_value(actor, resource.attribute);
+            let has_changed = to != self.view().base_attribute(actor, resource.attribute);
+            self.state.set(self.compiled, actor, resource.attribute, to);
             let is_routine =
                 resource.kind != ResourceKind::Consumable && resource.renews == Renews::Fight;
             if has_changed && is_alive && !is_routine {
@@ -91,8 +95,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let away: Vec<_> =
             others.map(|id| (id, self.combatant(id).health, self.combatant(id).life)).collect();
         for &(id, ..) in &away {
-            self.state
-                .update(id, |combatant| (combatant.health, combatant.life) = (0, Life::NotArrived));
+            self.state.update(id, |combatant| combatant.set_without_health(Life::NotArrived));
         }
         self.triggers.is_resting = true;
         resting.iter().for_each(|id| self.take_rest_actions(*id, trigger));

@@ -47,7 +47,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// Under `together`, only the leader of a group or team rolls, and the others copy its initiative.
     pub(super) fn shared_initiative(&self, id: CombatantId, initial: &InitialValue) -> Option<i32> {
-        let is_shared = self.compiled.together.is_some() && initial.value == Attribute::Initiative;
+        let is_shared =
+            self.compiled.together.is_some() && initial.attribute == Attribute::Initiative;
         let leader = self.compiled.instances[id.index()].leader;
         (is_shared && leader != id).then(|| self.combatant(leader).base_initiative)
     }

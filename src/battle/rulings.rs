@@ -1,11 +1,10 @@
 //! Rolls that a referee asks for, and the triggered actions that are taken at a referee's table.
 
-use super::Battle;
-use super::TriggerContext;
 use super::apply_effects::Replaces;
 use super::compiled::{Action, Concentration, Timing, Variable, Walk, When};
 use super::targets::Aim;
-use crate::dice::{Chance, Dice};
+use super::{Battle, TriggerContext};
+use crate::dice::Chance;
 use crate::effects::{Effect, EffectError, EffectFlags, EffectType, Expiry};
 use crate::event::{Activation, Cause, Event, PendingRoll, Subscriber};
 use crate::terms::{ActionId, CombatantId, DamageType, Difficulty, LabelId};
@@ -67,8 +66,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             (it.actor, it.action) == (activation.actor, activation.action)
                 && !(it.checks_when && self.view().rules_out(PendingRoll::Trigger(activation)))
         };
-        if let Some(at) = self.triggers.approvals.iter().position(is_meant) {
-            self.triggers.approvals.remove(at);
+        if let Some(index) = self.triggers.approvals.iter().position(is_meant) {
+            self.triggers.approvals.remove(index);
             return Ruling::Ordered;
         }
         if !self.compiled.action(activation.actor, activation.action).is_automatic() {
@@ -91,10 +90,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub fn roll_action(&mut self, actor: CombatantId, id: ActionId, targets: &[CombatantId]) {
         let action = self.compiled.action(actor, id);
         if self.current_actor() == Some(actor) && action.timing != Timing::Triggered {
-            let time_cost =
-                self.view().evaluate(&action.time_cost, super::Pair::alone(actor), Dice::average);
-            self.mark_taken(action.timing, time_cost);
-            self.grant_extra_action();
+            self.use_turn_on(actor, action);
         }
         self.emit(Event::Action { actor, action: id });
         self.take_action(actor, action, &mut Aim::forced(targets));
@@ -124,21 +120,21 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// For a spell that the rules do not know: a tag that needs its bearer's concentration.
     pub fn concentrate(
         &mut self,
-        holder: CombatantId,
+        caster: CombatantId,
         name: LabelId,
         expiry: Expiry,
     ) -> Result<(), EffectError> {
         let flags = EffectFlags { needs_concentration: true, ..EffectFlags::default() };
-        let mark = Effect { name: Some(name), expiry, ..Effect::plain(EffectType::Tag, 0) };
-        let mark = Effect { source: Some(holder), flags, ..mark };
-        self.view().check_effect(&mark, &TriggerContext::new(holder))?;
-        self.apply_effect(&mark, Replaces::WholeEffect, &TriggerContext::new(holder))
+        let tag = Effect { name: Some(name), expiry, ..Effect::plain(EffectType::Tag, 0) };
+        let tag = Effect { source: Some(caster), flags, ..tag };
+        self.view().check_effect(&tag, &TriggerContext::new(caster))?;
+        self.apply_effect(&tag, Replaces::WholeEffect, &TriggerContext::new(caster))
     }
 
-    pub fn roll_concentration(&mut self, holder: CombatantId, dc: i32) {
+    pub fn roll_concentration(&mut self, caster: CombatantId, dc: i32) {
         if let Concentration::Save { stat, .. } = self.compiled.concentration {
             let difficulty = Difficulty { stat, dc, tags: Default::default() };
-            self.save_to_concentrate(TriggerContext::new(holder), difficulty);
+            self.save_to_concentrate(TriggerContext::new(caster), difficulty);
         }
     }
 }

@@ -1,10 +1,9 @@
 //! How a battle begins: initial values, the opening sort, starting effects.
 
-use super::TriggerContext;
 use super::compiled::{
     Attribute, ExactHints, Formula, InitialValue, Listeners, SeriesInfo, Variable,
 };
-use super::{Battle, CompiledScenario, Pair, State, View};
+use super::{Battle, CompiledScenario, Pair, State, TriggerContext, View};
 use crate::dice::{Chance, Dice};
 use crate::event::{Event, Subscriber};
 use crate::terms::{CombatantId, Trigger};
@@ -16,28 +15,27 @@ impl State {
         &mut self,
         compiled: &CompiledScenario,
         id: CombatantId,
-        value: Attribute,
+        attribute: Attribute,
         to: i32,
     ) {
-        match value {
-            Attribute::Health | Attribute::MaxHealth => {
+        match attribute {
+            Attribute::Health | Attribute::MaxHealth => self.update(id, |combatant| {
+                combatant.max_health = to.max(1);
+                combatant.health = combatant.max_health;
+            }),
+            Attribute::Wounds if self.combatant(id).is_standing() => {
+                let max = self.combatant(id).max_health;
                 self.update(id, |combatant| {
-                    (combatant.health, combatant.max_health) = (to.max(1), to.max(1))
+                    combatant.health = max.saturating_sub(to).clamp(1, max)
                 });
             }
-            Attribute::Wounds => self.update(id, |combatant| {
-                if combatant.is_standing() {
-                    combatant.health =
-                        combatant.max_health.saturating_sub(to).clamp(1, combatant.max_health);
-                }
-            }),
             Attribute::Initiative => self.update(id, |combatant| combatant.set_initiative(to)),
             Attribute::Armor => self.update(id, |combatant| combatant.base_armor = to),
-            Attribute::Shield => {}
             Attribute::Stat(stat) => self.stats[compiled.stat_index(id, stat)] = to,
             Attribute::Counter(counter) => {
                 self.counters[compiled.counter_index(id, counter)] = to.max(0)
             }
+            Attribute::Wounds | Attribute::Shield => {}
         }
     }
 
@@ -46,12 +44,12 @@ impl State {
         &mut self,
         compiled: &CompiledScenario,
         id: CombatantId,
-        value: Attribute,
+        attribute: Attribute,
         to: i32,
     ) {
-        self.set(compiled, id, value, to);
-        if let Attribute::Stat(_) | Attribute::Counter(_) = value {
-            self.set_rested_value(compiled, id, value, to);
+        self.set(compiled, id, attribute, to);
+        if let Attribute::Stat(_) | Attribute::Counter(_) = attribute {
+            self.set_rested_value(compiled, id, attribute, to);
         }
     }
 
@@ -62,8 +60,8 @@ impl State {
         resource: Attribute,
         initial: i32,
     ) {
-        if let Some(at) = compiled.resource_index(id, resource) {
-            self.rested_values[at] = initial;
+        if let Some(index) = compiled.resource_index(id, resource) {
+            self.rested_values[index] = initial;
         }
     }
 }
@@ -81,7 +79,7 @@ impl CompiledScenario {
             for id in initial.ids() {
                 let view = View::new(self, &state);
                 let number = view.evaluate(&initial.formula, Pair::alone(id), Dice::lowest);
-                state.set_initial(self, id, initial.value, number);
+                state.set_initial(self, id, initial.attribute, number);
             }
         }
         self.base_state = state;
@@ -93,19 +91,24 @@ impl CompiledScenario {
     /// Whether a value is the same in every battle. An initiative must be a plain number that is not
     /// shared. Wounds are always set last, so that other initial values read the full health.
     fn is_constant(&self, initial: &InitialValue) -> bool {
-        let is_rolled = |value: Attribute| {
-            let value = if value == Attribute::MaxHealth { Attribute::Health } else { value };
-            let of_same_def =
-                |it: &InitialValue| it.members == initial.members && it.value == value;
+        let is_rolled = |attribute: Attribute| {
+            let attribute =
+                if attribute == Attribute::MaxHealth { Attribute::Health } else { attribute };
+            let of_same_def = |it: &InitialValue| {
+                it.combatants == initial.combatants && it.attribute == attribute
+            };
             self.rolled_values.iter().any(of_same_def)
         };
-        match (&initial.formula, initial.value) {
+        match (&initial.formula, initial.attribute) {
             (_, Attribute::Wounds) => false,
             (formula, Attribute::Initiative) => {
                 matches!(formula, Formula::Number(_)) && self.together.is_none()
             }
             (formula, _) => {
-                let is_known = |name: &Variable| matches!(name, Variable::Attribute(_, value) if !is_rolled(*value));
+                let is_known = |name: &Variable| match name {
+                    Variable::Attribute(_, attribute) => !is_rolled(*attribute),
+                    _ => false,
+                };
                 !formula.has_dice() && formula.names().into_iter().all(is_known)
             }
         }
@@ -136,11 +139,10 @@ impl<'a, C: Chance, S: Subscriber> Battle<'a, C, S> {
     pub(super) fn roll_initial_values(&mut self, is_due: impl Fn(CombatantId, Attribute) -> bool) {
         let compiled = self.compiled;
         for initial in &compiled.rolled_values {
-            for id in initial.ids().filter(|id| is_due(*id, initial.value)) {
-                let number = self
-                    .shared_initiative(id, initial)
-                    .unwrap_or_else(|| self.roll_initial_value(id, initial));
-                self.state.set_initial(compiled, id, initial.value, number);
+            for id in initial.ids().filter(|id| is_due(*id, initial.attribute)) {
+                let shared = self.shared_initiative(id, initial);
+                let number = shared.unwrap_or_else(|| self.roll_initial_value(id, initial));
+                self.state.set_initial(compiled, id, initial.attribute, number);
             }
         }
     }

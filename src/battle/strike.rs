@@ -3,55 +3,13 @@
 
 use super::Battle;
 use super::compiled::{
-    Accuracy, Action, AfterHit, Formula, OnHit, Pair, Rider, Strike, TargetRule, TriggerContext,
+    Accuracy, Action, AfterHit, Formula, Pair, Rider, Strike, TargetRule, TriggerContext,
 };
-use super::d20::SaveResult;
-use super::damage::DamageTotals;
-use super::formulas::SharedRolls;
+use super::hit::{Hit, SaveResult};
 use crate::dice::{Chance, Percent};
 use crate::effects::Break;
 use crate::event::{Cause, D20Roll, Event, HitResult, HitRoll, Subscriber};
 use crate::terms::{TextId, Trigger};
-
-/// One strike on one target, as it is being resolved. Each step reads it and adds to it.
-pub struct Hit<'a> {
-    pub pair: Pair,
-    /// What triggers, riders and `while` formulas see of it. The damage adds up in its `amount`.
-    pub context: TriggerContext,
-    pub result: HitResult,
-    pub save: SaveResult,
-    /// The dice of its damage and of its save's DC, if it shares them with other targets.
-    pub damage_rolls: Option<&'a SharedRolls>,
-    /// The dice of its other formulas, if it shares those too.
-    pub other_rolls: Option<&'a SharedRolls>,
-    pub has_damage: bool,
-    /// Kept under the rule `join_damage`.
-    pub totals: Option<DamageTotals>,
-    /// A bit for each rider that joined the hit, and for each that the target saved against.
-    riders: u32,
-    saved_riders: u32,
-    was_standing: bool,
-    health_lost: i32,
-}
-
-impl Hit<'_> {
-    pub fn new(pair: Pair, on_hit: &OnHit) -> Self {
-        Self {
-            pair,
-            context: TriggerContext::new(pair.target).caused_by(pair.actor, on_hit.traits),
-            result: HitResult::Normal,
-            save: SaveResult::Failed,
-            damage_rolls: None,
-            other_rolls: None,
-            has_damage: false,
-            totals: None,
-            riders: 0,
-            saved_riders: 0,
-            was_standing: false,
-            health_lost: 0,
-        }
-    }
-}
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub(super) fn strike(&mut self, action: &Action, strike: &Strike, hit: &mut Hit) {

@@ -128,6 +128,7 @@ fn rank(rule: TargetRule, target: &Combatant) -> i32 {
 }
 
 /// The target that a rule wants most, among those that pass the test.
+#[inline(always)]
 fn best<'a>(
     rule: TargetRule,
     targets: impl Iterator<Item = &'a Combatant>,
@@ -229,6 +230,7 @@ impl<'a> View<'a> {
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// The named target or, once that is no longer legal, the one that the action's rule picks.
+    #[inline(always)]
     pub(super) fn aim_at_one(
         &mut self,
         actor: CombatantId,

@@ -100,7 +100,9 @@ impl<'a> View<'a> {
 
     /// Whether a person is holding this triggered action back.
     pub fn is_held(self, owner: CombatantId, action: &Action) -> bool {
-        action.held().is_some_and(|held| self.attribute(owner, Attribute::Counter(held)) != 0)
+        action
+            .hold_counter()
+            .is_some_and(|held| self.attribute(owner, Attribute::Counter(held)) != 0)
     }
 }
 
@@ -189,6 +191,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 /// Resolving one trigger. Each step returns whether the event has been cancelled.
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Combatants respond in turn order, until one of them cancels the event.
+    #[inline(always)]
     fn resolve(&mut self, trigger: Trigger, context: &mut TriggerContext) -> bool {
         let (listeners, subject) = (&self.compiled.listeners, context.subject);
         match listeners.audience(trigger, subject) {

@@ -126,7 +126,7 @@ impl Autoplay<'_> {
                 return self.console.out.flush();
             }
             self.console.pause(self.delay)?;
-            let journal = self.now.advance_to_next_fight(self.console.journal());
+            let journal = self.now.advance_to_next_fight(self.console.event_log());
             let localizer = Localizer { messages: self.messages, fight: &self.now.fight };
             self.console.print_events(localizer, &self.now.state, &journal.events)?;
             has_advanced = true;
@@ -161,7 +161,7 @@ impl Autoplay<'_> {
 
     fn step(&mut self, step: impl FnOnce(&mut Battle<SeededRng, EventLog>)) -> Result<()> {
         let Snapshot { fight, state, chance, .. } = &mut self.now;
-        let journal = self.console.journal();
+        let journal = self.console.event_log();
         let mut battle =
             Battle::resume(&fight.compiled, std::mem::take(state), chance.clone(), journal);
         step(&mut battle);

@@ -29,7 +29,8 @@ impl Load {
     pub(super) fn run(self, globals: &Globals) -> Result<()> {
         let failure = || format!("cannot load {}", self.path.display());
         let bytes = read_bytes(&self.path).with_context(failure)?;
-        let Save { moment: saved, by_hand, .. } = Save::from_bytes(&bytes).with_context(failure)?;
+        let Save { snapshot: saved, by_hand, .. } =
+            Save::from_bytes(&bytes).with_context(failure)?;
         let messages = &globals.messages;
         let continues = !is_over(&saved) && self.autoplay.turns(Some(DEFAULT_TURNS)) != Some(0);
         if by_hand {

@@ -78,7 +78,7 @@ impl Play {
                 });
                 let is_overwritten =
                     save.by_hand && self.saving.save.is_none() && !self.saving.no_save;
-                if self.manual && is_overwritten && !save.moment.fight.compiled.refereed {
+                if self.manual && is_overwritten && !save.snapshot.fight.compiled.refereed {
                     warnings.push(tr!(messages, "warn-refereed-for-good"));
                 }
                 (self.resume(save, history, changed)?, save.by_hand.then_some(slot))
@@ -139,9 +139,9 @@ impl Play {
         flags.extend(self.manual.then(|| "--manual".into()));
         let control = self.control(&changed.fight, save.control().as_ref())?;
         if !save.by_hand {
-            return Ok(Game::from_moment(changed, control));
+            return Ok(Game::from_snapshot(changed, control));
         }
-        Ok(Game::resume(&save.moment, history, &flags.join(" "), changed, control))
+        Ok(Game::resume(&save.snapshot, history, &flags.join(" "), changed, control))
     }
 
     /// The creatures that `add` knows. `--bestiary` replaces the bestiaries that a save names.
@@ -150,7 +150,7 @@ impl Play {
         let named = match source {
             Source::Scenario(draft) => &draft.scenario.bestiary[..],
             Source::Save(save, _) if bestiaries.paths.is_empty() => {
-                &save.moment.fight.scenario.bestiary
+                &save.snapshot.fight.scenario.bestiary
             }
             Source::Save(..) => &[],
         };

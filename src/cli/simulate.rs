@@ -51,7 +51,7 @@ impl Simulate {
             Some(saved) => (self.seeding.reseed(saved), None),
             None => {
                 let (now, journal) =
-                    Snapshot::start(loaded.fight.clone(), self.seeding.seed(), console.journal());
+                    Snapshot::start(loaded.fight.clone(), self.seeding.seed(), console.event_log());
                 (now, Some(journal.events))
             }
         };

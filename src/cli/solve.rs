@@ -132,7 +132,7 @@ impl Solve {
         let localizer = loaded.localizer(&globals.messages);
         let delay = Duration::from_millis(self.delay.unwrap_or(0).into());
         let mut console = Console::new(BattleFormat::Text, globals.animate_sort);
-        let mut battle = matchup.begin(seed, console.journal());
+        let mut battle = matchup.begin(seed, console.event_log());
         console.print_text(&[localizer.header(seed)])?;
         match loaded.saved {
             Some(_) => console.print_loaded(localizer, &battle.state)?,

@@ -70,13 +70,13 @@ pub fn source_path(source: &Option<PathBuf>) -> &Path {
     source.as_deref().unwrap_or(Path::new(""))
 }
 
-/// Finds a team by name, ignoring case. The default is a series' travellers, or else the party, or
+/// Finds a team by name, ignoring case. The default is the party of a series, or else the team named party, or
 /// else the first team.
 pub fn find_team(fight: &PreparedFight, name: Option<&str>) -> Result<TeamId> {
     let (teams, wanted) = (&fight.compiled.teams, name.unwrap_or(PARTY).to_lowercase());
     let exact = teams.iter().position(|team| team.name.to_lowercase() == wanted);
     match (exact, name) {
-        (_, None) if let Some(series) = &fight.compiled.series => Ok(series.travellers),
+        (_, None) if let Some(series) = &fight.compiled.series => Ok(series.party),
         (Some(index), _) => Ok(TeamId::from_index(index)),
         (None, None) => Ok(TeamId::from_index(0)),
         (None, Some(name)) => bail!(

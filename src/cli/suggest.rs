@@ -69,12 +69,12 @@ impl Suggest {
         let source = self.changes.loader().open_source(path)?;
         let (named, folder) = match &source {
             Source::Scenario(draft) => (&draft.scenario.bestiary, path),
-            Source::Save(save, _) if save.moment.state.last_team_standing().is_none() => {
+            Source::Save(save, _) if save.snapshot.state.last_team_standing().is_none() => {
                 bail!(
                     "nobody has won the battle in this save, so there is no next fight to find; finish it first"
                 )
             }
-            Source::Save(save, _) => (&save.moment.fight.scenario.bestiary, Path::new("")),
+            Source::Save(save, _) => (&save.snapshot.fight.scenario.bestiary, Path::new("")),
         };
         let catalog = self.changes.bestiaries.catalog();
         let all = catalog.creatures(named, folder, None)?;
@@ -95,7 +95,7 @@ impl Suggest {
         };
         let pool = Pool {
             creatures: &creatures,
-            company: &Affinity::new(&all.combatants),
+            affinity: &Affinity::new(&all.combatants),
             required: Encounter(required),
             max_per_kind: (party_size * 2).clamp(KIND_LIMIT_BOUNDS[0], KIND_LIMIT_BOUNDS[1]),
         };

@@ -69,7 +69,7 @@ impl Watch {
 
     fn read(&self) -> Result<Snapshot> {
         match Source::open(&self.save)? {
-            Source::Save(save, _) => Ok(save.moment),
+            Source::Save(save, _) => Ok(save.snapshot),
             Source::Scenario(_) => bail!(
                 "{} is no save; start the game with `turnorder play --manual --save table.json`, and watch that file",
                 self.save.display()

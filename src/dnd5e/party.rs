@@ -88,7 +88,7 @@ fn number_duplicates(heroes: &[CombatantDef]) -> Vec<CombatantDef> {
 }
 
 /// Puts the heroes in place of the team "party" or, if there is none, of the first of several
-/// teams. In a series they replace the travellers.
+/// teams. In a series they replace the party.
 pub fn replace_party(library: &Scenario, scenario: &mut Scenario, heroes: Vec<CombatantDef>) {
     if !scenario.fights.is_empty() {
         scenario.combatants.clear();

@@ -135,7 +135,7 @@ impl Bestiary {
 
     fn from_scenario(path: &Path, format: Format, text: &str) -> Result<Self> {
         let scenario = if format == Format::Json && Save::looks_like_save(text) {
-            Save::from_text(text)?.moment.fight.scenario.clone()
+            Save::from_text(text)?.snapshot.fight.scenario.clone()
         } else {
             let mut draft = Draft::parse(path, format, text)?;
             // Every creature can use the d20 library anyway, so it is loaded only for its classes.

@@ -92,7 +92,7 @@ impl Loader<'_> {
                 (self.compile(scenario, &draft.origin, refereed)?.into(), None)
             }
             Source::Save(save, _) => {
-                let mut saved = self.apply_to_save(&save.moment)?;
+                let mut saved = self.apply_to_save(&save.snapshot)?;
                 if refereed {
                     Arc::make_mut(&mut saved.fight).compiled.refereed = true;
                     saved.state.update_outcome(&saved.fight.compiled);

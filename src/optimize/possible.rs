@@ -33,14 +33,14 @@ impl StatBounds {
             }
         }
         for initial in compiled.rolled_values.iter().filter(|_| from.is_none()) {
-            if let (Attribute::Stat(stat), Some(id)) = (initial.value, initial.ids().next()) {
+            if let (Attribute::Stat(stat), Some(id)) = (initial.attribute, initial.ids().next()) {
                 *all.get_mut(compiled, id, stat) = Bounds::ANY;
             }
         }
         all
     }
 
-    /// Widens these bounds by what the travellers can bring from the `last` fight.
+    /// Widens these bounds by what the party can bring from the `last` fight.
     pub fn carry_over(
         &mut self,
         next: &CompiledScenario,

@@ -145,7 +145,7 @@ impl Owner<'_> {
             }
         }
         if let (Some(rule), false) = (&mut action.trigger, may_hold) {
-            rule.held = None;
+            rule.hold_counter = None;
         }
         if let Some(paid) = action.cost.as_ref().and_then(|cost| cost.paid) {
             for strike in &mut action.strikes {

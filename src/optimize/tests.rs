@@ -9,8 +9,8 @@ use crate::effects::EffectType;
 use crate::event::{Detail, Event, EventLog};
 use crate::scenario::PreparedFight;
 use crate::terms::{CombatantId, Outcome, Rest, TeamId};
-use crate::testing::roster;
-use crate::testing::scenarios::{ORDERS, any_fight, as_a_series};
+use crate::testing::fight_from_rows;
+use crate::testing::scenarios::{ORDERS, any_fight, as_series};
 
 type Logged<'a> = Battle<'a, SeededRng, EventLog>;
 
@@ -89,7 +89,8 @@ fn what_becomes_possible_in_the_fight_is_kept() {
             "{{ name = 'Win', damage = 100, type = 'cold', {bar} }}, {{ name = 'Prepare', {keys} }}"
         );
         let hero = format!("A x stats = {{ mp = 0 }}, actions = [{actions}]{others}");
-        let fight = roster("max_turns = 20", &[&hero, "B y", "Pet x arrives = 'summoned'"]);
+        let fight =
+            fight_from_rows("max_turns = 20", &[&hero, "B y", "Pet x arrives = 'summoned'"]);
         assert_eq!(assert_same_events(&fight, None, 1), FIRST_TEAM_WINS, "{bar}");
     }
 }
@@ -108,7 +109,7 @@ fn an_action_still_fires_acting_if_a_response_could_match_it() {
             let foe = format!(
                 "B y actions = [{{ name = 'Stop', trigger = 'acting', of = 'enemy', {key} = '{asked}', cancel = true }}]"
             );
-            let fight = roster("max_turns = 1", &[hero, &foe]);
+            let fight = fight_from_rows("max_turns = 1", &[hero, &foe]);
             let has_won = assert_same_events(&fight, None, 1) == FIRST_TEAM_WINS;
             assert_eq!(has_won, wins, "{key} = {asked}");
         }
@@ -145,7 +146,7 @@ fn what_was_gained_in_one_fight_can_be_spent_in_the_next() {
 fn what_a_person_has_changed_is_kept() {
     let actions = "{ name = 'Win', damage = 100, needs = 'has(\"haste\") and mp > 0' }";
     let hero = format!("A x stats = {{ mp = 0 }}, actions = [{actions}]");
-    let fight = roster("max_turns = 4", &[&hero, "B y"]);
+    let fight = fight_from_rows("max_turns = 4", &[&hero, "B y"]);
     let mut edited = battle(&fight.compiled, 1);
     edited.restart();
     assert_eq!(assert_same_events(&fight, Some(&edited.state), 1), Outcome::Draw);
@@ -182,7 +183,7 @@ proptest! {
         seed: u64,
         picks in prop::collection::vec(0..1_000usize, 1..10),
     ) {
-        let series = as_a_series(&fight, &[None, Some(Rest::Short), None]);
+        let series = as_series(&fight, &[None, Some(Rest::Short), None]);
         for fight in [&fight, &series] {
             for run in 0..3 {
                 assert_same_events(fight, None, seed ^ run);

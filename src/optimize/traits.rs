@@ -10,10 +10,10 @@ use crate::terms::CombatantId;
 
 pub fn apply_in_advance(compiled: &mut CompiledScenario) {
     let is_known = |id: CombatantId| {
-        let Instance { template, travels, .. } = &compiled.instances[id.index()];
+        let Instance { template, is_in_party, .. } = &compiled.instances[id.index()];
         template.arrives == Arrival::AtStart
             && !template.is_scenery
-            && !(*travels && compiled.series.is_some())
+            && !(*is_in_party && compiled.series.is_some())
             && template.starting_effects.iter().all(is_constant_trait)
     };
     let state = compiled.base_state.clone();

@@ -62,17 +62,17 @@ impl Game {
 
     pub fn start(fight: Arc<PreparedFight>, seed: Seed, control: Control) -> Self {
         let (origin, log) = Snapshot::start(fight, seed, EventLog::default());
-        let mut game = Self::from_moment(origin, control);
+        let mut game = Self::from_snapshot(origin, control);
         game.last_move.events.splice(..0, log.events);
         game.pending = Pending::new(&game.last_move.events);
         game
     }
 
     /// Starts a game with an empty history from any snapshot of a battle.
-    pub fn from_moment(origin: Snapshot, control: Control) -> Self {
+    pub fn from_snapshot(origin: Snapshot, control: Control) -> Self {
         let compiled = &origin.fight.compiled;
         let is_rolled =
-            compiled.rolled_values.iter().any(|initial| initial.value == Attribute::Initiative);
+            compiled.rolled_values.iter().any(|initial| initial.attribute == Attribute::Initiative);
         // Wait before the first turn, so that the referee can enter the table's initiatives.
         let waits = compiled.refereed && is_rolled && origin.state.turn == 0;
         Self::new(origin, waits, control)
@@ -193,7 +193,7 @@ impl Game {
             new_words: Default::default(),
         };
         let (command, new_words) = (parser.parse(line)?, parser.new_words);
-        rolled.fight = PreparedFight::with_words(rolled.fight, new_words)?;
+        rolled.fight = PreparedFight::with_symbols(rolled.fight, new_words)?;
         Ok((command, rolled))
     }
 

@@ -100,7 +100,7 @@ fn recompile_for(
         }
         Move::Check(check) => {
             let words = Symbols { stats: vec![check.stat.clone()], ..Symbols::default() };
-            PreparedFight::with_words(old.clone(), words)?
+            PreparedFight::with_symbols(old.clone(), words)?
         }
         _ => old.clone(),
     };
@@ -132,7 +132,7 @@ fn with_tag(
         fight = revision.compile()?.0.into();
     }
     let words = Symbols { labels: vec![name.into()], ..Symbols::default() };
-    Ok(PreparedFight::with_words(fight, words)?)
+    Ok(PreparedFight::with_symbols(fight, words)?)
 }
 
 fn apply_to_battle(
@@ -264,7 +264,7 @@ fn hold(
     let mut own = actions.to_vec();
     own.retain(|(owner, _)| control.includes(battle.view(), *owner));
     own.first().ok_or(CommandError::NotYours)?;
-    own.retain(|(owner, action)| battle.compiled.action(*owner, *action).held().is_some());
+    own.retain(|(owner, action)| battle.compiled.action(*owner, *action).hold_counter().is_some());
     let &(_, action) = own.first().ok_or(CommandError::Passive)?;
     own.iter().for_each(|&(owner, action)| battle.hold(owner, action, is_held));
     let owners = own.into_iter().map(|(owner, _)| owner).collect();

@@ -38,8 +38,8 @@ impl Move {
 
     fn resolves(&self, due: &PendingRoll) -> bool {
         match (self, due) {
-            (Self::Concentration(ids, _), PendingRoll::Concentration { holder, .. }) => {
-                ids.contains(holder)
+            (Self::Concentration(ids, _), PendingRoll::Concentration { caster, .. }) => {
+                ids.contains(caster)
             }
             (Self::Respond(actor, action), PendingRoll::Trigger(activation)) => {
                 (activation.actor, activation.action) == (*actor, *action)

@@ -13,16 +13,16 @@ use crate::record::Patch;
 use crate::scenario::PreparedFight;
 use crate::terms::CombatantId;
 use crate::testing::scenarios::{ORDERS, any_fight};
-use crate::testing::{roster, sketch};
+use crate::testing::{fight_from_rows, scenario_from_rows};
 
 fn refereed_game(rows: &[&str]) -> Game {
-    let fight = PreparedFight::compile_refereed(sketch("", rows)).unwrap();
+    let fight = PreparedFight::compile_refereed(scenario_from_rows("", rows)).unwrap();
     Game::start(fight.into(), Seed(1), Control::All)
 }
 
 /// A game in which a person plays the team "x".
 fn player_game(rows: &[&str], seed: u64) -> Game {
-    Game::start(roster("", rows).into(), Seed(seed), Control::Team("x".into()))
+    Game::start(fight_from_rows("", rows).into(), Seed(seed), Control::Team("x".into()))
 }
 
 fn abc() -> Game {
@@ -61,7 +61,7 @@ impl Game {
     fn resumed(&self) -> Self {
         let save = Save::from_bytes(&Save::from_game(self).to_bytes().unwrap()).unwrap();
         let (history, control) = (save.history().unwrap(), save.control().unwrap());
-        Self::resume(&save.moment, history, "", save.moment.clone(), control)
+        Self::resume(&save.snapshot, history, "", save.snapshot.clone(), control)
     }
 }
 
@@ -390,7 +390,8 @@ fn a_renamed_action_stays_spent() {
 #[test]
 fn an_effect_outlives_the_rule_that_it_came_from() {
     let held = "effect = { kind = 'stun', save_ends = { stat = 'wis', dc = 99 } }";
-    let fight = roster("", &[&format!("A x actions = [{{ name = 'Hold', {held} }}]"), "B y"]);
+    let fight =
+        fight_from_rows("", &[&format!("A x actions = [{{ name = 'Hold', {held} }}]"), "B y"]);
     let mut game = Game::start(fight.into(), Seed(1), Control::All);
     game.after("act hold; set A.Hold.effect.save_ends.stat=con");
     assert_eq!(game.resumed().bytes(), game.bytes());

@@ -49,8 +49,8 @@ impl Record {
 fn own_stats(compiled: &CompiledScenario) -> Vec<Vec<StatId>> {
     let mut own = vec![Vec::new(); compiled.instances.len()];
     for initial in &compiled.initial_values {
-        if let Attribute::Stat(stat) = initial.value {
-            own[initial.members.clone()].iter_mut().for_each(|stats| stats.push(stat));
+        if let Attribute::Stat(stat) = initial.attribute {
+            own[initial.combatants.clone()].iter_mut().for_each(|stats| stats.push(stat));
         }
     }
     own
@@ -71,9 +71,9 @@ pub fn resources(
     compiled: &CompiledScenario,
     id: CombatantId,
 ) -> impl Iterator<Item = (String, Attribute)> {
-    compiled.template(id).resources.iter().map(move |Resource { name, value, .. }| {
-        let counter = counters(compiled, id).find(|(.., it)| *value == Attribute::Counter(*it));
-        (counter.map_or(name.clone(), |(action, key, _)| format!("{action}.{key}")), *value)
+    compiled.template(id).resources.iter().map(move |Resource { name, attribute, .. }| {
+        let counter = counters(compiled, id).find(|(.., it)| *attribute == Attribute::Counter(*it));
+        (counter.map_or(name.clone(), |(action, key, _)| format!("{action}.{key}")), *attribute)
     })
 }
 
@@ -81,7 +81,9 @@ pub fn resources(
 /// its current value if the initial value is rolled.
 pub fn default_rested_value(view: View, id: CombatantId, attribute: Attribute) -> i32 {
     let mut rolled = view.compiled.rolled_values.iter();
-    if rolled.any(|initial| initial.value == attribute && initial.members.contains(&id.index())) {
+    if rolled
+        .any(|initial| initial.attribute == attribute && initial.combatants.contains(&id.index()))
+    {
         view.base_attribute(id, attribute)
     } else {
         View::new(view.compiled, &view.compiled.base_state).rested_value(id, attribute)

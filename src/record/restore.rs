@@ -33,7 +33,7 @@ impl Record {
 
     /// Uses a fight that is already compiled, instead of the record's scenario.
     pub(super) fn restore_in(&self, fight: Arc<PreparedFight>) -> Result<Snapshot> {
-        let fight = PreparedFight::with_words(fight, self.effect_symbols())
+        let fight = PreparedFight::with_symbols(fight, self.effect_symbols())
             .map_err(|error| anyhow!("a word or a while of an effect: {}", error.kind))?;
         let compiled = &fight.compiled;
         let ids =

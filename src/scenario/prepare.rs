@@ -27,7 +27,7 @@ impl PreparedFight {
     }
 
     /// Makes sure that the fight has ids for `symbols`, even if its scenario does not mention them.
-    pub fn with_words(fight: Arc<Self>, symbols: Symbols) -> Result<Arc<Self>> {
+    pub fn with_symbols(fight: Arc<Self>, symbols: Symbols) -> Result<Arc<Self>> {
         let Some(all) = merge_symbols(&fight.compiled.symbols, symbols)? else { return Ok(fight) };
         Ok(prepare(fight.scenario.clone(), all, fight.compiled.refereed)?.into())
     }
@@ -139,14 +139,14 @@ fn compile_fight(
     let (number, compiled) = (first + index as u32, &mut fight.compiled);
     let before_long_rest =
         fights[index + 1..].iter().take_while(|later| later.rest != Some(Rest::Long));
-    let team = compiled.travellers().next().map(|id| compiled.base_state.combatant(id).team);
+    let team = compiled.party_members().next().map(|id| compiled.base_state.combatant(id).team);
     compiled.series = Some(SeriesInfo {
         number,
         last: first + fights.len() as u32 - 1,
         name: name.clone().unwrap_or_else(|| describe_opponents(compiled, str::to_owned)),
         rest: *rest,
         fights_left: before_long_rest.count() as u32,
-        travellers: team.unwrap_or_default(),
+        party: team.unwrap_or_default(),
     });
     // This fight's turn limit must not apply to the next.
     fight.scenario.rules.max_turns = series_limit;
@@ -162,12 +162,13 @@ pub fn describe_opponents(
     display_name: impl Fn(&str) -> String,
 ) -> String {
     let mut counts = IndexMap::<_, usize>::new();
-    let party = compiled.travellers().next().map(|id| compiled.base_state.combatant(id).team);
+    let party = compiled.party_members().next().map(|id| compiled.base_state.combatant(id).team);
     for id in compiled.base_state.ids() {
         let (instance, name) = (&compiled.instances[id.index()], compiled.name(id));
         let is_an_enemy =
             Some(compiled.base_state.combatant(id).team) != party && !compiled.refereed;
-        if (!instance.travels || is_an_enemy) && instance.template.arrives != Arrival::Summoned {
+        if (!instance.is_in_party || is_an_enemy) && instance.template.arrives != Arrival::Summoned
+        {
             let stem = Some(split_number(name).0).filter(|stem| !stem.is_empty());
             *counts.entry(stem.unwrap_or(name)).or_default() += 1;
         }

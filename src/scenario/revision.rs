@@ -90,9 +90,9 @@ fn overrides(fight: &PreparedFight, changed: &ChangedValue) -> Vec<Override> {
     let mut overrides = Vec::new();
     for (initial, field) in fight.compiled.initial_values.iter().zip(&fight.initial_fields) {
         if field.starts_in_combatant_with(&changed.field) {
-            overrides.extend(initial.members.clone().filter(is_member).map(|index| Override {
+            overrides.extend(initial.combatants.clone().filter(is_member).map(|index| Override {
                 id: CombatantId::from_index(index),
-                value: initial.value,
+                attribute: initial.attribute,
                 adjustment: changed.adjustment,
                 revives: changed.is_individual,
             }));

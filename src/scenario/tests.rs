@@ -8,7 +8,7 @@ use super::*;
 use crate::files::bestiary::Bestiary;
 use crate::files::built_in;
 use crate::files::source::Source;
-use crate::testing::{roster, scenario, sketch};
+use crate::testing::{fight_from_rows, scenario, scenario_from_rows};
 
 #[test]
 fn errors_name_the_field_and_the_fix() {
@@ -45,7 +45,8 @@ fn errors_name_the_field_and_the_fix() {
             "inside each strike",
         ),
     ] {
-        let scenario = sketch("", &[&format!("A x {keys}"), "B y stats = { luck = 1 }"]);
+        let scenario =
+            scenario_from_rows("", &[&format!("A x {keys}"), "B y stats = { luck = 1 }"]);
         let error = PreparedFight::compile(scenario).unwrap_err();
         assert!(error.to_string().contains(message), "{keys}: {error}");
     }
@@ -55,7 +56,7 @@ fn errors_name_the_field_and_the_fix() {
 fn an_empty_roster_and_duplicate_names_are_typed_errors() {
     let empty = PreparedFight::compile(Scenario::default());
     assert_eq!(empty.unwrap_err().kind, ErrorKind::EmptyRoster);
-    let twice = PreparedFight::compile(sketch("", &["A x", "A y"]));
+    let twice = PreparedFight::compile(scenario_from_rows("", &["A x", "A y"]));
     assert_eq!(twice.unwrap_err().kind, ErrorKind::DuplicateCombatant("A".into()));
 }
 
@@ -87,17 +88,17 @@ fn an_action_that_only_helps_targets_its_own_side() {
         ("damage = 1, effect = { kind = 'shield', amount = 1, on = 'self' }", Strongest),
     ] {
         let row = format!("A x target = 'strongest', actions = [{{ name = 'S', {keys} }}]");
-        let fight = roster("", &[&row, "B y"]);
+        let fight = fight_from_rows("", &[&row, "B y"]);
         assert_eq!(fight.compiled.templates[0].actions[0].target, target, "{keys}");
     }
 }
 
 #[test]
 fn unusable_actions_and_typos_get_warnings() {
-    let warnings_for = |rows: &[&str]| warnings(&roster("", rows));
+    let warnings_for = |rows: &[&str]| warnings(&fight_from_rows("", rows));
     let name = String::from;
     assert_eq!(warnings_for(&["A x", "B x"]), [Warning::OneTeam, Warning::NoDamage]);
-    let with_enemy = |row| warnings(&roster("", &[row, "B y damage = 1"]));
+    let with_enemy = |row| warnings(&fight_from_rows("", &[row, "B y damage = 1"]));
     let row = "A x actions = [{ name = 'S', damage = 1 }, { name = 'T', heal = 1 }, { name = 'U', when = false }]";
     let unreachable =
         Warning::Unreachable { owner: name("A"), action: name("T"), instead: name("S") };
@@ -118,7 +119,7 @@ fn self_defeating_actions_and_harmless_teams_get_warnings() {
         let own = format!(
             "A x stats = {{ power = 3 }}, actions = [{{ name = 'S', uses = 1, {keys} }}], damage = 1"
         );
-        warnings(&roster("", &[&own, "B y damage = 1"]))
+        warnings(&fight_from_rows("", &[&own, "B y damage = 1"]))
     };
     let (owner, action) = (|| String::from("A"), || String::from("S"));
     let heals = Warning::HealsDamagedTarget { owner: owner(), action: action() };
@@ -141,7 +142,7 @@ fn self_defeating_actions_and_harmless_teams_get_warnings() {
         "B y actions = [{ name = 'S', effect = { kind = 'poison', name = 'Fire', amount = 1 } }]",
         "B y actions = [{ name = 'S', damage = 1, target = 'self' }]",
     ] {
-        let found = warnings(&roster("", &["A x damage = 1, immune = 'fire'", harmless]));
+        let found = warnings(&fight_from_rows("", &["A x damage = 1, immune = 'fire'", harmless]));
         assert_eq!(found, [Warning::Harmless { team: "y".into() }]);
     }
 }
@@ -149,7 +150,7 @@ fn self_defeating_actions_and_harmless_teams_get_warnings() {
 #[test]
 fn an_unused_attack_key_and_a_misspelled_short_team_name_get_warnings() {
     let rows = ["A party to_hit = 9, actions = [{ name = 'S', damage = 1 }]", "B prty damage = 1"];
-    let found = warnings(&roster("", &rows));
+    let found = warnings(&fight_from_rows("", &rows));
     assert!(matches!(
         found[..],
         [Warning::UnusedAttackKey { key: "to_hit", .. }, Warning::MisspelledTeam { .. }]

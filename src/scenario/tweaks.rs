@@ -227,7 +227,8 @@ impl Owner<'_> {
     fn own_read_stats(&self) -> Vec<StatId> {
         let (compiled, mut usage) = (&self.fight.compiled, Usage::default());
         compiled.template(self.id).walk(&mut usage);
-        let own = compiled.initial_values.iter().filter(|it| it.members.contains(&self.id.index()));
+        let own =
+            compiled.initial_values.iter().filter(|it| it.combatants.contains(&self.id.index()));
         own.for_each(|initial| initial.walk(&mut usage));
         stats_in(&usage, |_| true).collect()
     }

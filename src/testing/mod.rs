@@ -18,7 +18,7 @@ pub fn scenario(toml: &str) -> Scenario {
 /// A scenario from its rules and a row for each combatant: `"A x health = 5"` is A, of team x.
 /// Unless the row says otherwise a combatant does nothing, has 100 health, and acts in file order.
 #[track_caller]
-pub fn sketch(rules: &str, rows: &[&str]) -> Scenario {
+pub fn scenario_from_rows(rules: &str, rows: &[&str]) -> Scenario {
     let mut sketch = scenario(&format!("rules = {{ {rules} }}"));
     for (row, initiative) in rows.iter().zip((0..10).rev()) {
         let mut parts = row.splitn(3, ' ');
@@ -34,6 +34,6 @@ pub fn sketch(rules: &str, rows: &[&str]) -> Scenario {
 }
 
 #[track_caller]
-pub fn roster(rules: &str, rows: &[&str]) -> PreparedFight {
-    PreparedFight::compile(sketch(rules, rows)).unwrap()
+pub fn fight_from_rows(rules: &str, rows: &[&str]) -> PreparedFight {
+    PreparedFight::compile(scenario_from_rows(rules, rows)).unwrap()
 }

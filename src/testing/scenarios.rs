@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 
-use super::{scenario, sketch};
+use super::{scenario, scenario_from_rows};
 use crate::scenario::model::{CombatantDef, Encounter};
 use crate::scenario::{PreparedFight, Scenario};
 use crate::terms::Rest;
@@ -169,7 +169,7 @@ fn compile_fight(
     let row = |(index, keys)| format!("F{index} t{} {keys}{refill}", index % teams);
     let mut rows: Vec<_> = combatants.iter().enumerate().map(row).collect();
     rows.extend(pets.map(|keys| format!("Pet t0 arrives = 'summoned', {keys}")));
-    let sketch = sketch(rules, &rows.iter().map(String::as_str).collect::<Vec<_>>());
+    let sketch = scenario_from_rows(rules, &rows.iter().map(String::as_str).collect::<Vec<_>>());
     let named = scenario(if pets.is_some() { COMPLEX_DEFINITIONS } else { "" });
     PreparedFight::compile(Scenario { rules: sketch.rules, combatants: sketch.combatants, ..named })
         .unwrap()
@@ -180,7 +180,7 @@ pub fn any_fight(orders: &'static [&'static str]) -> impl Strategy<Value = Prepa
     prop_oneof![1 => fight_of(orders, false), 2 => fight_of(orders, true)]
 }
 
-pub fn quiet_fight(orders: &'static [&'static str]) -> impl Strategy<Value = PreparedFight> {
+pub fn simple_fight(orders: &'static [&'static str]) -> impl Strategy<Value = PreparedFight> {
     fight_of(orders, false)
 }
 
@@ -233,7 +233,7 @@ pub fn small_fight(orders: &'static [&'static str]) -> impl Strategy<Value = Pre
 }
 
 /// A series in which the first team fights the others once for each of `pauses`.
-pub fn as_a_series(fight: &PreparedFight, pauses: &[Option<Rest>]) -> PreparedFight {
+pub fn as_series(fight: &PreparedFight, pauses: &[Option<Rest>]) -> PreparedFight {
     let mut scenario = fight.scenario.clone();
     let is_opponent = |def: &mut CombatantDef| def.team.as_deref() != Some("t0");
     let opponents: Vec<_> = scenario.combatants.extract_if(.., is_opponent).collect();

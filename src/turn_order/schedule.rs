@@ -49,13 +49,13 @@ impl Schedule {
     }
 
     pub fn has_extra_turn(&self, combatants: &[Combatant]) -> bool {
-        self.extra_turns.iter().any(|id| combatants[id.index()].check_can_take_effects().is_ok())
+        self.extra_turns.iter().any(|id| combatants[id.index()].is_in_play())
     }
 
     /// A combatant who has fallen meanwhile loses its extra turn.
     pub fn take_extra_turn(&mut self, combatants: &[Combatant]) -> Option<CombatantId> {
         let mut waiting = std::iter::from_fn(|| self.extra_turns.pop_front());
-        waiting.find(|id| combatants[id.index()].check_can_take_effects().is_ok())
+        waiting.find(|id| combatants[id.index()].is_in_play())
     }
 
     pub fn declaration(&self, id: CombatantId) -> Option<&Declaration> {

@@ -39,7 +39,7 @@ impl Console {
     }
 
     /// An event log that records as much detail as this console shows.
-    pub fn journal(&self) -> EventLog {
+    pub fn event_log(&self) -> EventLog {
         EventLog::new(if self.sort_player.is_some() { Detail::SortSteps } else { Detail::Lists })
     }
 

@@ -162,7 +162,8 @@ mod tests {
 
     #[test]
     fn every_kind_has_a_name() {
-        let (messages, fight) = (Messages::new(Language::En), crate::testing::roster("", &["A x"]));
+        let (messages, fight) =
+            (Messages::new(Language::En), crate::testing::fight_from_rows("", &["A x"]));
         let localizer = Localizer { messages: &messages, fight: &fight };
         for kind in <EffectType as strum::VariantArray>::VARIANTS {
             assert!(!name(localizer, *kind, None).starts_with("kind-"));

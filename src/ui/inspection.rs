@@ -24,7 +24,9 @@ pub fn resources<'a>(
     let amounts = move |value| [view.attribute(id, value), view.rested_value(id, value)];
     let resources = view.compiled.template(id).resources.iter();
     let usable = resources.filter(|resource| resource.kind != ResourceKind::Count);
-    usable.map(move |resource| (resource, amounts(resource.value))).filter(|(_, [_, max])| *max > 0)
+    usable
+        .map(move |resource| (resource, amounts(resource.attribute)))
+        .filter(|(_, [_, max])| *max > 0)
 }
 
 /// The self-refilling resources that pay for triggered actions, such as "legendary 2/3". A resource
@@ -39,7 +41,7 @@ pub fn trigger_resources(localizer: Localizer, view: View, id: CombatantId) -> V
             actions.filter(|action| action.trigger.is_some()).flat_map(|action| &action.cost);
         let mut spent = costs.flat_map(|cost| &cost.spend);
         resource.kind == ResourceKind::Refilled
-            && spent.any(|(stat, _)| Attribute::Stat(*stat) == resource.value)
+            && spent.any(|(stat, _)| Attribute::Stat(*stat) == resource.attribute)
     };
     resources(view, id)
         .filter(|(resource, [left, max])| pays_for_triggers(resource) && (*max > 1 || left < max))

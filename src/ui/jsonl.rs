@@ -335,9 +335,9 @@ fn event_object<'a>(compiled: &'a CompiledScenario, event: &Event) -> Option<Eve
         }
         Event::TriggerLimit(limit) => Json::Limit { limit: word(limit) },
         Event::Reminder(PendingRoll::Trigger(activation)) => Json::MayAnswer(triggered(activation)),
-        Event::Reminder(PendingRoll::Concentration { holder, difficulty }) => {
+        Event::Reminder(PendingRoll::Concentration { caster, difficulty }) => {
             let Difficulty { stat, dc, .. } = difficulty;
-            Json::MustConcentrate { target: name(holder), stat: stat_name(stat), dc }
+            Json::MustConcentrate { target: name(caster), stat: stat_name(stat), dc }
         }
         // `play` lists the other reminders with the choices of the turn.
         Event::Reminder(_) => return None,

@@ -30,8 +30,8 @@ impl<'a> Sheet<'a> {
     pub fn lines(self) -> Vec<String> {
         let starting_value = |(name, value)| {
             let mut all = self.view.compiled.initial_values.iter();
-            let initial =
-                all.find(|own| own.value == value && own.members.contains(&self.id.index()))?;
+            let initial = all
+                .find(|own| own.attribute == value && own.combatants.contains(&self.id.index()))?;
             let amount = self.amount(&initial.formula, None);
             Some(format!("{} {amount}", self.localizer.translate(name)))
         };

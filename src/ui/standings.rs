@@ -145,9 +145,9 @@ pub fn fight_heading(localizer: Localizer) -> Option<String> {
 /// What the end of a fight means for its series.
 fn series_status(localizer: Localizer, state: &State) -> Option<String> {
     let series = localizer.fight.compiled.series.as_ref()?;
-    let (team, number, last) = (localizer.team(series.travellers), series.number, series.last);
+    let (team, number, last) = (localizer.team(series.party), series.number, series.last);
     Some(match state.outcome? {
-        outcome if outcome != Outcome::Won(series.travellers) => {
+        outcome if outcome != Outcome::Won(series.party) => {
             tr!(localizer, "series-lost", team = team, number = number, last = last)
         }
         _ if number < last => tr!(localizer, "series-next", fight = localizer.next_fight()),

@@ -16,7 +16,7 @@ use crate::dice::{Seed, SeededRng};
 use crate::event::EventLog;
 use crate::scenario::PreparedFight;
 use crate::terms::TeamId;
-use crate::testing::roster;
+use crate::testing::fight_from_rows;
 use crate::testing::scenarios::{ORDERS, any_fight, small_fight};
 
 struct NeverCancel;
@@ -33,7 +33,7 @@ fn exact_odds(fight: &PreparedFight) -> Odds {
 
 /// The exact odds of a fight with the default rules between A and B, given the keys of each.
 fn duel_odds(a: &str, b: &str) -> Odds {
-    exact_odds(&roster("", &[&format!("A x {a}"), &format!("B y {b}")]))
+    exact_odds(&fight_from_rows("", &[&format!("A x {a}"), &format!("B y {b}")]))
 }
 
 /// The chances that exact and sampled odds both give.
@@ -81,7 +81,7 @@ fn exact_odds_and_the_solver_obey_the_turn_limit() {
     // A has the odd turns, and wins unless it misses in all of them.
     for (limit, hit_chance, tries) in [(1, 50, 1), (6, 50, 3), (301, 1, 151)] {
         let hero = format!("A x damage = 100, hit_chance = {hit_chance}");
-        let fight = roster(&format!("max_turns = {limit}"), &[&hero, "B y"]);
+        let fight = fight_from_rows(&format!("max_turns = {limit}"), &[&hero, "B y"]);
         let odds = exact_odds(&fight);
         let misses = (1.0 - f64::from(hit_chance) / 100.0).powi(tries);
         assert_near(odds.draw.value, misses);
@@ -92,7 +92,10 @@ fn exact_odds_and_the_solver_obey_the_turn_limit() {
 
 #[test]
 fn the_default_limit_is_obeyed_by_a_battle_that_reaches_it() {
-    let fight = roster("", &["A x", "B y health = 1001, effect = { kind = 'poison', amount = 1 }"]);
+    let fight = fight_from_rows(
+        "",
+        &["A x", "B y health = 1001, effect = { kind = 'poison', amount = 1 }"],
+    );
     let odds = exact_odds(&fight);
     assert_eq!((odds.draw.value, odds.mean_turns), (1.0, Some(2_000.0)));
     assert_eq!(solved(&fight.compiled).best().win.value, 0.0);
@@ -102,7 +105,7 @@ fn the_default_limit_is_obeyed_by_a_battle_that_reaches_it() {
 fn the_solver_gambles_when_the_turn_limit_forces_it() {
     let gamble = "actions = [{ name = 'Gamble', damage = 2, hit_chance = 30, when = false }]";
     let rows = [&format!("A x damage = 1, {gamble}"), "B y health = 2"];
-    assert_near(solved(&roster("max_turns = 2", &rows).compiled).best().win.value, 0.3);
+    assert_near(solved(&fight_from_rows("max_turns = 2", &rows).compiled).best().win.value, 0.3);
 }
 
 #[test]
@@ -110,7 +113,10 @@ fn a_large_cycle_of_healing_is_solved() {
     // B's health is a fair random walk from its maximum n to 0, which averages n × (n + 1) steps.
     for (health, mean_turns, tolerance) in [(40, 40.0 * 41.0, 1e-6), (200, 200.0 * 201.0, 1e-4)] {
         let healer = format!("B y health = {health}, actions = [{{ name = 'S', heal = 1 }}]");
-        let fight = roster("order = 'random', max_turns = 100000000", &["A x damage = 1", &healer]);
+        let fight = fight_from_rows(
+            "order = 'random', max_turns = 100000000",
+            &["A x damage = 1", &healer],
+        );
         assert!((exact_odds(&fight).mean_turns.unwrap() - mean_turns).abs() < tolerance);
     }
 }
@@ -124,17 +130,17 @@ fn a_formula_that_reads_the_turn_keeps_it_in_the_position() {
 
 #[test]
 fn exceeding_the_budget_is_an_error() {
-    let chaotic = roster("chaos = true", &["A x damage = 'd6'", "B y damage = 'd6'"]);
+    let chaotic = fight_from_rows("chaos = true", &["A x damage = 'd6'", "B y damage = 'd6'"]);
     let result = exact::odds(from_start(&chaotic), Budget::mib(1), &NeverCancel);
     assert!(matches!(result, Err(ExactError::TooManyPositions(_))));
-    let crowd = roster("", &["A x count = 9, initiative = 'd20'", "B y"]);
+    let crowd = fight_from_rows("", &["A x count = 9, initiative = 'd20'", "B y"]);
     let result = exact::odds(from_start(&crowd), Budget::mib(999), &NeverCancel);
     assert_eq!(result, Err(ExactError::TooManyOutcomes));
 }
 
 #[test]
 fn sampling_goes_on_until_it_is_precise() {
-    let fight = roster("order = 'random'", &["A x damage = 100", "B y damage = 100"]);
+    let fight = fight_from_rows("order = 'random'", &["A x damage = 100", "B y damage = 100"]);
     let odds =
         sampled::odds(from_start(&fight), Seed(1), SampleSize::Precision(0.01), &NeverCancel);
     assert!(odds.teams.iter().all(|team| (0.009..=0.01).contains(&team.win.margin())));
@@ -192,7 +198,8 @@ fn solved(compiled: &CompiledScenario) -> Solution<'_> {
 
 #[test]
 fn waiting_on_both_sides_does_not_hang_the_solver_or_pass_for_a_win() {
-    let fight = roster("", &["A x actions = [{ name = 'S', damage = 50, when = false }]", "B y"]);
+    let fight =
+        fight_from_rows("", &["A x actions = [{ name = 'S', damage = 50, when = false }]", "B y"]);
     assert_eq!(solved(&fight.compiled).best().win.value, 1.0);
     assert_eq!(exact_odds(&fight).draw.value, 1.0);
 }
@@ -200,7 +207,7 @@ fn waiting_on_both_sides_does_not_hang_the_solver_or_pass_for_a_win() {
 #[test]
 fn a_draw_without_deaths_beats_a_defeat() {
     let parry = "A x health = 1, damage = 0, actions = [{ name = 'S', when = false, effect = { kind = 'immune', until = 'bearer_turn_start' } }]";
-    let fight = roster("", &[parry, "B y damage = 1, hit_chance = 50"]);
+    let fight = fight_from_rows("", &[parry, "B y damage = 1, hit_chance = 50"]);
     assert_eq!(solved(&fight.compiled).best().deaths, 0.0);
 }
 
@@ -239,7 +246,7 @@ proptest! {
     #[test]
     fn the_solver_equals_brute_force(health in 3..7, first in 1..4, second in 1..5, hits in 3..10, order in prop::sample::select(&["rounds", "timeline"][..])) {
         let hero = format!("A x health = {health}, damage = 2, hit_chance = {hits}0, actions = [{{ name = 'Dart', uses = 1, damage = 'd2', target = 'all' }}]");
-        let fight = roster(&format!("order = '{order}'"), &[&hero, &format!("B y health = {first}, damage = 'd2'"), &format!("C y health = {second}, damage = 1")]);
+        let fight = fight_from_rows(&format!("order = '{order}'"), &[&hero, &format!("B y health = {first}, damage = 'd2'"), &format!("C y health = {second}, damage = 1")]);
         let (best, truth) = (solved(&fight.compiled).best(), brute_force(&fight.compiled, &from_start(&fight).begin(Seed(0), EventLog::off()).state));
         assert_near(best.win.value, truth.win);
         assert_near(best.deaths, truth.deaths);

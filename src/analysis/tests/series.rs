@@ -5,7 +5,7 @@ use crate::files::save::Save;
 use crate::record::Snapshot;
 use crate::scenario::Scenario;
 use crate::terms::Rest;
-use crate::testing::scenarios::as_a_series;
+use crate::testing::scenarios::as_series;
 
 /// The first fight as a scenario of its own, with the combatants in the series' order.
 fn first_fight(series: &PreparedFight) -> PreparedFight {
@@ -30,7 +30,7 @@ proptest! {
 
     #[test]
     fn a_series_of_one_fight_has_the_odds_of_that_fight(fight in small_fight(ORDERS)) {
-        let series = as_a_series(&fight, &[None]);
+        let series = as_series(&fight, &[None]);
         let sample = |fight: &PreparedFight| sampled::odds_single_threaded(from_start(fight), Seed(3), 50, &NeverCancel);
         for odds_of in [exact_odds, sample] {
             let (in_series, single) = (odds_of(&series), odds_of(&first_fight(&series)));
@@ -55,11 +55,11 @@ proptest! {
 
     #[test]
     fn with_long_rests_the_chance_to_win_is_the_product_over_fights(mut fight in small_fight(ORDERS)) {
-        // A lone traveller is alive whenever it has won. Its health is fixed, as a series rolls it only once.
+        // A lone party member is alive whenever it has won. Its health is fixed, as a series rolls it only once.
         fight.scenario.combatants.retain(|def| def.name != "F2");
         fight.scenario.combatants[0].health = Some((&3).into());
         prop_assume!(!fight.scenario.combatants[0].actions.iter().any(|it| it.effect.iter().any(|it| it.who.is_some())));
-        let series = as_a_series(&fight, &[None, Some(Rest::Long), Some(Rest::Long)]);
+        let series = as_series(&fight, &[None, Some(Rest::Long), Some(Rest::Long)]);
         let once = exact_odds(&first_fight(&series));
         prop_assume!(once.combatants[0].death.value + once.teams[0].win.value <= 1.0 + 1e-9);
         for (fight, times) in exact_odds(&series).series.unwrap().fights.iter().zip(1..) {
@@ -69,7 +69,7 @@ proptest! {
 
     #[test]
     fn sampled_and_exact_agree_on_a_series(fight in small_fight(ORDERS)) {
-        let series = as_a_series(&fight, &[None, None, Some(Rest::Short)]);
+        let series = as_series(&fight, &[None, None, Some(Rest::Short)]);
         let exact = exact_odds(&series);
         prop_assume!(exact.draw.value == 0.0 || fight.compiled.max_turns < 100);
         let sampled = sampled::odds_single_threaded(from_start(&series), Seed(5), 1_000, &NeverCancel);
@@ -86,12 +86,12 @@ proptest! {
         let hero = &mut fight.scenario.combatants[0];
         (hero.health, hero.damage) = (Some((&"30 + d6").into()), crate::testing::scenario("rules.damage = 9").rules.damage);
         hero.stats.insert("mp".into(), (&"d4 + 2").into());
-        let series = as_a_series(&fight, &[None, None, Some(Rest::Long)]);
+        let series = as_series(&fight, &[None, None, Some(Rest::Long)]);
         let mut unbroken = Snapshot::start(series.into(), Seed(seed), EventLog::off()).0;
         let bytes = |snapshot: &Snapshot| Save::new(snapshot.clone(), false).to_bytes().unwrap();
         let mut saved = bytes(&unbroken);
         while unbroken.state.outcome.is_none() || unbroken.view().has_next_fight() {
-            let mut resumed = Save::from_bytes(&saved).unwrap().moment;
+            let mut resumed = Save::from_bytes(&saved).unwrap().snapshot;
             prop_assert_eq!(step(&mut resumed), step(&mut unbroken));
             saved = bytes(&resumed);
         }

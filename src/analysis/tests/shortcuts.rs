@@ -12,7 +12,7 @@ use crate::analysis::state_key::StateKeyMask;
 #[test]
 fn thirty_attacks_in_a_turn_fit_the_budget() {
     let hero = "A x attacks = 30, to_hit = 0, damage = 1, effect = [{ kind = 'advantage' }, { kind = 'modify', stat = 'to_hit', dice = 'd4' }]";
-    let odds = exact_odds(&roster("max_turns = 1", &[hero, "B y armor = 12"]));
+    let odds = exact_odds(&fight_from_rows("max_turns = 1", &[hero, "B y armor = 12"]));
     // With 1 to 4 on the d4, both d20 must show at most 10, 9, 8 or 7 to miss.
     let hits = 1.0 - (100.0 + 81.0 + 64.0 + 49.0) / 4.0 / 400.0;
     assert_near(odds.combatants[1].health, 100.0 - 30.0 * hits);
@@ -30,7 +30,7 @@ fn bonus_dice_count_in_the_margin_of_a_hit() {
     for (when, hits) in cases {
         let parry = format!("name = 'S', trigger = 'being_hit', when = '{when}', cancel = true");
         let foe = format!("B y armor = 12, actions = [{{ {parry} }}]");
-        let odds = exact_odds(&roster("max_turns = 1", &[hero, &foe]));
+        let odds = exact_odds(&fight_from_rows("max_turns = 1", &[hero, &foe]));
         assert_near(odds.combatants[1].health, 100.0 - hits / 80.0);
     }
 }
@@ -38,7 +38,7 @@ fn bonus_dice_count_in_the_margin_of_a_hit() {
 #[test]
 fn six_initiatives_are_ranked_with_ties_in_file_order() {
     let keys = "health = 1, damage = 1, target = 'all', initiative = 'd20'";
-    let fight = roster("", &[&format!("A x {keys}"), &format!("B y count = 5, {keys}")]);
+    let fight = fight_from_rows("", &[&format!("A x {keys}"), &format!("B y count = 5, {keys}")]);
     let none_higher = (1..=20).map(|roll| (f64::from(roll) / 20.0).powi(5) / 20.0).sum();
     let odds =
         exact::odds(from_start(&fight), Budget::mib(Budget::DEFAULT_MIB), &NeverCancel).unwrap();
@@ -50,7 +50,7 @@ fn six_initiatives_are_ranked_with_ties_in_file_order() {
 fn a_rolled_health_is_kept_where_it_bounds_healing() {
     // B has 2 or 3 health, loses 1, and regains only that.
     let foe = "B y health = 'd2 + 1', actions = [{ name = 'S', heal = 9, target = 'self' }]";
-    let odds = exact_odds(&roster("max_turns = 2", &["A x damage = 1", foe]));
+    let odds = exact_odds(&fight_from_rows("max_turns = 2", &["A x damage = 1", foe]));
     assert_near(odds.combatants[1].health, 2.5);
 }
 
@@ -66,7 +66,10 @@ fn lethal_rolls_allow_for_defenses_and_modifiers() {
         (", crit_chance = 100, crit_multiplier = 0.5", "", 6.0),
     ] {
         let hero = format!("A x damage = 'd12 + 1', type = 'cold'{hero}");
-        let odds = exact_odds(&roster("max_turns = 1", &[&hero, &format!("B y health = 4{foe}")]));
+        let odds = exact_odds(&fight_from_rows(
+            "max_turns = 1",
+            &[&hero, &format!("B y health = 4{foe}")],
+        ));
         assert_near(odds.teams[0].win.value, deadly / 12.0);
     }
 }

@@ -82,7 +82,7 @@ pub struct TriggerRule {
     pub cancel: Option<Formula>,
     pub prevent: Option<Formula>,
     /// The counter is 1 while a person holds the action back.
-    pub held: Option<Counter>,
+    pub hold_counter: Option<Counter>,
 }
 
 /// How many targets one strike of an action has.
@@ -296,7 +296,7 @@ pub struct ActionTraits {
     pub saves: Vec<StatId>,
     pub effects: Vec<(EffectType, Option<LabelId>)>,
     /// Only `attack`, `d20` and `half` are known this early.
-    pub facts: Facts,
+    pub facts: FactSet,
 }
 
 impl ActionTraits {
@@ -325,15 +325,15 @@ words! {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Facts(u8);
+pub struct FactSet(u8);
 
-impl Facts {
+impl FactSet {
     pub fn has(self, fact: Fact) -> bool {
         self.0 >> fact as u8 & 1 == 1
     }
 }
 
-impl Extend<Fact> for Facts {
+impl Extend<Fact> for FactSet {
     fn extend<I: IntoIterator<Item = Fact>>(&mut self, facts: I) {
         facts.into_iter().for_each(|fact| self.0 |= 1 << fact as u8);
     }
@@ -368,7 +368,7 @@ impl Action {
             let named = ["uses", "spent", "cooldown"].into_iter().zip(counters);
             named.filter_map(move |(key, counter)| Some((format!("{prefix}{key}"), counter?)))
         });
-        of_costs.chain(self.held().map(|counter| ("held".into(), counter)))
+        of_costs.chain(self.hold_counter().map(|counter| ("held".into(), counter)))
     }
 
     pub fn responds_to(&self) -> Option<Trigger> {
@@ -383,8 +383,8 @@ impl Action {
         self.responds_to().is_some_and(Trigger::is_rest)
     }
 
-    pub fn held(&self) -> Option<Counter> {
-        self.trigger.as_ref()?.held
+    pub fn hold_counter(&self) -> Option<Counter> {
+        self.trigger.as_ref()?.hold_counter
     }
 
     pub fn may_target_enemies(&self) -> bool {

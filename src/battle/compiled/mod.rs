@@ -112,20 +112,20 @@ pub struct Instance {
     pub first_counter: usize,
     pub first_resource: usize,
     /// It goes on to the next fight of a series, with its wounds.
-    pub travels: bool,
+    pub is_in_party: bool,
 }
 
 /// The formula for one attribute of some combatants, at the start of a battle.
 #[derive(Clone, Debug)]
 pub struct InitialValue {
-    pub members: Range<usize>,
-    pub value: Attribute,
+    pub combatants: Range<usize>,
+    pub attribute: Attribute,
     pub formula: Formula,
 }
 
 impl InitialValue {
     pub fn ids(&self) -> impl Iterator<Item = CombatantId> + use<> {
-        self.members.clone().map(CombatantId::from_index)
+        self.combatants.clone().map(CombatantId::from_index)
     }
 }
 

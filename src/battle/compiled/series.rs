@@ -13,14 +13,14 @@ pub struct SeriesInfo {
     pub rest: Option<Rest>,
     /// How many fights follow it before a long rest or the end.
     pub fights_left: u32,
-    pub travellers: TeamId,
+    pub party: TeamId,
 }
 
 /// The `uses` of an action or a rider, or a stat that its owner spends, gains or refills.
 #[derive(Clone, Debug)]
 pub struct Resource {
     pub name: String,
-    pub value: Attribute,
+    pub attribute: Attribute,
     pub renews: Renews,
     pub kind: ResourceKind,
 }
@@ -35,9 +35,9 @@ pub enum ResourceKind {
 }
 
 impl CompiledScenario {
-    pub fn travellers(&self) -> impl Iterator<Item = CombatantId> + Clone {
+    pub fn party_members(&self) -> impl Iterator<Item = CombatantId> + Clone {
         (0..self.instances.len())
-            .filter(|index| self.instances[*index].travels)
+            .filter(|index| self.instances[*index].is_in_party)
             .map(CombatantId::from_index)
     }
 
@@ -48,14 +48,14 @@ impl CompiledScenario {
     /// An index into `State::rested_values`, if the attribute is a resource of this combatant.
     pub fn resource_index(&self, id: CombatantId, value: Attribute) -> Option<usize> {
         let index =
-            self.template(id).resources.iter().position(|resource| resource.value == value)?;
+            self.template(id).resources.iter().position(|resource| resource.attribute == value)?;
         Some(self.instances[id.index()].first_resource + index)
     }
 
     /// The outcome after which another fight follows, if there is one.
     pub fn advancing_outcome(&self) -> Option<Outcome> {
         let series = self.series.as_ref().filter(|it| it.number < it.last)?;
-        Some(Outcome::Won(series.travellers))
+        Some(Outcome::Won(series.party))
     }
 
     /// Whether a short rest could do anything for this combatant.

@@ -151,7 +151,7 @@ walks! {
             || compiled.joins_damage
             || !matches!(compiled.concentration, Concentration::Unused);
     };
-    InitialValue { formula; members, value };
+    InitialValue { formula; combatants, attribute };
     Chaos { effects; percent } => |chaos, usage| {
         usage.kinds.extend(chaos.effects.iter().map(|(kind, _)| *kind));
     };
@@ -169,7 +169,7 @@ walks! {
         granted_by, traits, needs_concentration, is_announced, id, name, is_basic, timing, target,
         finish_off
     };
-    TriggerRule { cancel, prevent; trigger, of, by, is_passive, held } => |_, usage| {
+    TriggerRule { cancel, prevent; trigger, of, by, is_passive, hold_counter } => |_, usage| {
         usage.is_complex = true;
     };
     Cost { recharge, cooldown, spend, alternatives, gain; uses, paid };

@@ -9,7 +9,7 @@ fn caster(row: &str, target: &str, effect: &str) -> String {
 #[test]
 fn haste_and_slow_add_up_and_end_only_if_given_turns() {
     let effects = "[{ kind = 'haste', amount = 5 }, { kind = 'haste', amount = 5 }, { kind = 'slow', amount = 200, turns = 1 }]";
-    let fight = roster("", &[&caster("A x", "first", effects), "B y"]);
+    let fight = fight_from_rows("", &[&caster("A x", "first", effects), "B y"]);
     let mut battle = start(&fight, &[]);
     assert_eq!(battle.played(1).state.combatant(B).initiative(), -110);
     assert_eq!(battle.played(1).state.combatant(B).initiative(), 90);
@@ -18,8 +18,11 @@ fn haste_and_slow_add_up_and_end_only_if_given_turns() {
 #[test]
 fn the_turn_in_which_an_effect_lands_does_not_count() {
     let stun = caster("A x", "self", "{ kind = 'stun', turns = 2 }");
-    assert_eq!(start(&roster("", &[&stun, "B y"]), &[]).turns(7), "ABaBaBA");
-    assert_eq!(start(&roster("order = 'priority'", &[&stun, "B y"]), &[]).turns(4), "ABBA");
+    assert_eq!(start(&fight_from_rows("", &[&stun, "B y"]), &[]).turns(7), "ABaBaBA");
+    assert_eq!(
+        start(&fight_from_rows("order = 'priority'", &[&stun, "B y"]), &[]).turns(4),
+        "ABBA"
+    );
 }
 
 #[test]
@@ -29,7 +32,7 @@ fn a_second_stun_leaves_the_longer() {
             "[{{ kind = 'stun', turns = {first} }}, {{ kind = 'stun', turns = {second} }}]"
         );
         assert_eq!(
-            start(&roster("", &[&caster("A x", "first", &stuns), "B y"]), &[]).turns(8),
+            start(&fight_from_rows("", &[&caster("A x", "first", &stuns), "B y"]), &[]).turns(8),
             "AbAbAbAB"
         );
     }
@@ -42,7 +45,11 @@ fn an_effect_needs_a_hit_a_failed_save_and_its_own_chance() {
         [(&[51][..], false), (&[50, 10], false), (&[50, 9, 71], false), (&[50, 9, 70], true)]
     {
         assert_eq!(
-            start(&roster("", &[row, "B y"]), rolls).played(1).state.combatant(B).is_stunned(),
+            start(&fight_from_rows("", &[row, "B y"]), rolls)
+                .played(1)
+                .state
+                .combatant(B)
+                .is_stunned(),
             stunned
         );
     }
@@ -68,7 +75,7 @@ fn poison_ticks_before_regeneration_even_in_a_lost_turn() {
 
 #[test]
 fn temporary_health_takes_damage_first_and_the_larger_stays() {
-    let fight = roster(
+    let fight = fight_from_rows(
         "",
         &[
             "A x damage = 4",
@@ -99,8 +106,10 @@ fn advantage_and_disadvantage_cancel() {
         (effect("advantage", true), effect("disadvantage", true), Lowest(1)),
         (effect("advantage", false), effect("disadvantage", true), All),
     ] {
-        let fight =
-            roster("", &[&format!("A x to_hit = 0, damage = 1, {own}"), &format!("B y {other}")]);
+        let fight = fight_from_rows(
+            "",
+            &[&format!("A x to_hit = 0, damage = 1, {own}"), &format!("B y {other}")],
+        );
         let kept = start(&fight, &[2]).played(1).subscriber.iter().find_map(|event| match event {
             Event::Strike { roll: HitRoll::D20(roll), .. } => Some(roll.dice.keep),
             _ => None,
@@ -114,14 +123,14 @@ fn a_named_effect_replaces_its_namesake() {
     let hex = |row, amount| {
         caster(row, "first", &format!("{{ kind = 'slow', name = 'Hex', amount = {amount} }}"))
     };
-    let fight = roster("", &[&hex("A x", 9), &hex("B x", 4), "C y"]);
+    let fight = fight_from_rows("", &[&hex("A x", 9), &hex("B x", 4), "C y"]);
     assert_eq!(start(&fight, &[]).played(2).state.combatant(C).initiative(), 70 - 4);
 }
 
 #[test]
 fn effects_of_one_name_in_one_list_are_one_and_end_on_one_save() {
     let held = "[{ kind = 'stun', name = 'Held', save_ends = { stat = 'wis', dc = 12 } }, { kind = 'advantage', name = 'Held', against = true }]";
-    let fight = roster("", &[&caster("A x", "first", held), "B y stats = { wis = 2 }"]);
+    let fight = fight_from_rows("", &[&caster("A x", "first", held), "B y stats = { wis = 2 }"]);
     let mut battle = start(&fight, &[9, 10]);
     assert_eq!(battle.played(1).state.combatant(B).effects.iter().count(), 2);
     assert_eq!(battle.turns(5), "bAbAB");
@@ -133,7 +142,7 @@ fn of_two_effects_that_are_alike_the_one_that_was_saved_against_ends() {
     let effect = |kind| format!("{{ kind = {kind}, save_ends = {{ stat = 'wis', dc = 12 }} }}");
     let effects = ["'poison', amount = 1", "'disadvantage'"].map(effect).join(", ");
     let twice = caster("A x", "first", &format!("[{effects}]")).replace("uses = 1", "uses = 2");
-    let fight = roster("", &[&twice, "B y"]);
+    let fight = fight_from_rows("", &[&twice, "B y"]);
     let mut battle = start(&fight, &[1, 1, 1, 1, 20, 1]);
     let left = battle.played(4).state.combatant(B).effects.iter().map(|it| word(it.part.kind));
     assert_eq!(Vec::from_iter(left), ["poison", "disadvantage", "disadvantage"]);
@@ -141,7 +150,7 @@ fn of_two_effects_that_are_alike_the_one_that_was_saved_against_ends() {
 
 /// The turn in which the first effect ends.
 fn ends_in(rules: &str, rows: &[&str]) -> u32 {
-    let fight = roster(rules, rows);
+    let fight = fight_from_rows(rules, rows);
     let mut battle = start(&fight, &[]);
     while !battle.played(1).subscriber.iter().any(|event| matches!(event, Event::Expired { .. })) {
         assert!(battle.state.turn < 20);
@@ -170,7 +179,7 @@ fn an_effect_ends_on_the_named_turn_whoever_ties() {
     }
     for (until, turns) in [("bearer_turn_start", "AB"), ("bearer_turn_end", "Ab")] {
         let source = caster("A x", "first", &format!("{{ kind = 'stun', until = '{until}' }}"));
-        assert_eq!(start(&roster("", &[&source, "B y"]), &[]).turns(2), turns);
+        assert_eq!(start(&fight_from_rows("", &[&source, "B y"]), &[]).turns(2), turns);
     }
 }
 
@@ -193,13 +202,17 @@ fn an_effect_ends_at_its_dead_sources_place() {
 #[test]
 fn a_stun_that_waits_for_its_bearers_turn_ends_even_under_priority() {
     let source = caster("A x", "self", "{ kind = 'stun', until = 'bearer_turn_end' }");
-    assert_eq!(start(&roster("order = 'priority'", &[&source, "B y"]), &[]).turns(3), "ABA");
+    assert_eq!(
+        start(&fight_from_rows("order = 'priority'", &[&source, "B y"]), &[]).turns(3),
+        "ABA"
+    );
 }
 
 #[test]
 fn immune_may_list_effects_by_kind_or_name() {
     let effects = "[{ kind = 'stun', turns = 1 }, { kind = 'slow', name = 'Web', amount = 1 }]";
-    let fight = roster("", &[&caster("A x", "first", effects), "B y immune = ['stun', 'web']"]);
+    let fight =
+        fight_from_rows("", &[&caster("A x", "first", effects), "B y immune = ['stun', 'web']"]);
     assert_eq!(start(&fight, &[]).played(1).rejections(), [EffectError::Immune; 2]);
 }
 
@@ -215,7 +228,8 @@ fn effects_may_grant_defenses() {
 #[test]
 fn falling_ends_all_but_a_haste_or_slow_that_was_for_good() {
     let effects = "effect = [{ kind = 'slow', amount = 3 }, { kind = 'slow', amount = 20, turns = 9 }, { kind = 'poison', amount = 1 }]";
-    let fight = roster("", &["A x damage = 1", &format!("B y health = 1, {effects}"), "C y"]);
+    let fight =
+        fight_from_rows("", &["A x damage = 1", &format!("B y health = 1, {effects}"), "C y"]);
     let mut battle = start(&fight, &[]);
     assert_eq!(
         battle.played(1).state.combatant(B).effects.iter().map(|it| it.part).collect::<Vec<_>>(),

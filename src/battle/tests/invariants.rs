@@ -9,7 +9,7 @@ use crate::battle::compiled::{Arrival, TargetScope};
 use crate::dice::{Seed, SeededRng};
 use crate::files::save::Save;
 use crate::record::Snapshot;
-use crate::testing::scenarios::{ORDERS, ORDERS_WITH_ROUNDS, any_fight, quiet_fight};
+use crate::testing::scenarios::{ORDERS, ORDERS_WITH_ROUNDS, any_fight, simple_fight};
 
 fn events_to_the_end(fight: &PreparedFight, seed: u64) -> Vec<Event> {
     let mut battle = Battle::start(&fight.compiled, SeededRng::new(Seed(seed)), Vec::new());
@@ -73,7 +73,7 @@ proptest! {
     }
 
     #[test]
-    fn rounds_give_everyone_alive_one_turn(fight in quiet_fight(ORDERS_WITH_ROUNDS), seed: u64) {
+    fn rounds_give_everyone_alive_one_turn(fight in simple_fight(ORDERS_WITH_ROUNDS), seed: u64) {
         let everyone = fight.compiled.names.len();
         let (mut turns, mut dead) = (vec![1; everyone], vec![false; everyone]);
         for event in events_to_the_end(&fight, seed) {
@@ -103,7 +103,7 @@ proptest! {
         while !unbroken.is_over() {
             unbroken.subscriber.clear();
             unbroken.play_turn();
-            let loaded = Save::from_bytes(&bytes).unwrap().moment;
+            let loaded = Save::from_bytes(&bytes).unwrap().snapshot;
             let mut resumed = Battle::resume(&loaded.fight.compiled, loaded.state, loaded.chance, Vec::new());
             resumed.play_turn();
             prop_assert_eq!(&resumed.subscriber, &unbroken.subscriber);

@@ -13,7 +13,7 @@ use crate::effects::*;
 use crate::event::*;
 use crate::scenario::PreparedFight;
 use crate::terms::*;
-use crate::testing::roster;
+use crate::testing::fight_from_rows;
 
 type Scripted<'a> = Battle<'a, ScriptedRolls, Vec<Event>>;
 
@@ -28,7 +28,7 @@ fn start<'a>(fight: &'a PreparedFight, rolls: &[i64]) -> Scripted<'a> {
 /// Everyone's health after so many turns.
 #[track_caller]
 fn health_after(turns: usize, rules: &str, rows: &[&str], rolls: &[i64]) -> Vec<i32> {
-    start(&roster(rules, rows), rolls).played(turns).health()
+    start(&fight_from_rows(rules, rows), rolls).played(turns).health()
 }
 
 impl Scripted<'_> {

@@ -6,7 +6,7 @@ const FELLS: &str = "A x actions = [{ name = 'S', damage = 10, uses = 1 }]";
 const HERO: &str = "B y health = 10, at_zero = 'down'";
 
 fn life_after(turns: usize, rows: &[&str], rolls: &[i64]) -> Life {
-    start(&roster("", rows), rolls).played(turns).state.combatant(B).life
+    start(&fight_from_rows("", rows), rolls).played(turns).state.combatant(B).life
 }
 
 #[test]
@@ -37,8 +37,11 @@ fn death_saves_lead_to_death_stability_or_rising() {
 
 #[test]
 fn the_downed_get_turns_only_where_everyone_does() {
-    assert_eq!(start(&roster("", &[FELLS, HERO, "C y"]), &[10]).turns(3), "AbC");
-    assert_eq!(start(&roster("order = 'random'", &[FELLS, HERO, "C y"]), &[0, 1]).turns(2), "AC");
+    assert_eq!(start(&fight_from_rows("", &[FELLS, HERO, "C y"]), &[10]).turns(3), "AbC");
+    assert_eq!(
+        start(&fight_from_rows("order = 'random'", &[FELLS, HERO, "C y"]), &[0, 1]).turns(2),
+        "AC"
+    );
 }
 
 #[test]
@@ -79,7 +82,7 @@ fn damage_ends_being_stable() {
 fn wounded_picks_the_downed_first_and_no_effect_lands_on_them() {
     let blast = "A x actions = [{ name = 'S', damage = 'target.health * 9 / 10 + 1', target = 'all', uses = 1 }]";
     let healer = "C y actions = [{ name = 'F', free = true, target = 'allies', effect = { kind = 'shield', amount = 1 } }, { name = 'H', heal = 3 }]";
-    let fight = roster("", &[blast, HERO, healer]);
+    let fight = fight_from_rows("", &[blast, HERO, healer]);
     let mut battle = start(&fight, &[5]);
     assert_eq!(battle.played(3).health(), [100, 3, 9]);
     assert_eq!(
@@ -115,8 +118,10 @@ fn several_targets_are_picked_first_and_no_guard_draws_them() {
 }
 
 fn actions(keys: &str, turns: usize, rolls: &[i64]) -> String {
-    let fight =
-        roster("", &[&format!("A x damage = 1, stats = {{ mp = 5 }}, actions = [{keys}]"), "B y"]);
+    let fight = fight_from_rows(
+        "",
+        &[&format!("A x damage = 1, stats = {{ mp = 5 }}, actions = [{keys}]"), "B y"],
+    );
     start(&fight, rolls).played(turns * 2).actions_of(A).join(" ")
 }
 
@@ -149,7 +154,7 @@ fn a_cooldown_counts_like_a_duration() {
 fn a_turn_has_one_free_action_before_the_main_one_or_after() {
     let free = "{ name = 'Late', free = 'after' }, { name = 'Early', free = true, uses = 1 }, { name = 'Other', free = true, uses = 1 }";
     assert_eq!(actions(free, 3, &[]), "Early Attack Other Attack Attack Late");
-    let fight = roster(
+    let fight = fight_from_rows(
         "order = 'timeline'",
         &["A x initiative = 100, actions = [{ name = 'F', free = true, cost = 900 }]", "B y"],
     );
@@ -183,16 +188,16 @@ fn a_when_that_reads_the_target_filters_them() {
 #[test]
 fn the_fallen_are_raised_and_act_in_this_round_unless_they_have() {
     let priest = "C y actions = [{ name = 'Raise', target = 'fallen', heal = 4 }]";
-    let fight = roster("", &[FELLS, "B y health = 10", priest]);
+    let fight = fight_from_rows("", &[FELLS, "B y health = 10", priest]);
     let mut battle = start(&fight, &[]);
     assert_eq!((battle.turns(4).as_str(), battle.health()), ("ACBA", vec![100, 4, 100]));
-    let early = roster("", &[FELLS, "B y health = 10, initiative = 99", priest]);
+    let early = fight_from_rows("", &[FELLS, "B y health = 10, initiative = 99", priest]);
     assert_eq!(start(&early, &[]).turns(5), "BACBA");
 }
 
 #[test]
 fn a_plain_heal_is_rejected_on_the_dead() {
-    let fight = roster("", &[FELLS, "B y health = 10", "C y"]);
+    let fight = fight_from_rows("", &[FELLS, "B y health = 10", "C y"]);
     assert_eq!(
         start(&fight, &[]).played(1).heal(B, Cause::Combatant(C), 5),
         Err(EffectError::Dead)
@@ -203,7 +208,7 @@ fn a_plain_heal_is_rejected_on_the_dead() {
 fn an_effect_on_self_lands_once_hit_or_miss() {
     let row = "A x actions = [{ name = 'S', damage = 1, hit_chance = 0, attacks = 3, effect = { kind = 'haste', amount = 2, on = 'self' } }]";
     assert_eq!(
-        start(&roster("", &[row, "B y"]), &[]).played(1).state.combatant(A).initiative(),
+        start(&fight_from_rows("", &[row, "B y"]), &[]).played(1).state.combatant(A).initiative(),
         92
     );
 }
@@ -214,7 +219,7 @@ fn cleanse_ends_effects_by_kind_or_name() {
     let row = format!(
         "A x {effects}, actions = [{{ name = 'S', effect = {{ kind = 'cleanse', ends = ['poison', 'Hexed'] }} }}]"
     );
-    let fight = roster("", &[&row, "B y"]);
+    let fight = fight_from_rows("", &[&row, "B y"]);
     let mut battle = start(&fight, &[]);
     assert_eq!(
         (battle.played(3).health(), battle.state.combatant(A).initiative()),

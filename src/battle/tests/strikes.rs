@@ -5,7 +5,7 @@ use crate::battle::targets::Aim;
 #[track_caller]
 fn dealt(attacker: &str, targets: &[&str], rolls: &[i64]) -> Vec<i32> {
     let attacker = format!("A x {attacker}");
-    let fight = roster("", &[&[attacker.as_str()], targets].concat());
+    let fight = fight_from_rows("", &[&[attacker.as_str()], targets].concat());
     let mut battle = start(&fight, rolls);
     battle.played(1).state.combatants()[1..].iter().map(|one| one.max_health - one.health).collect()
 }
@@ -122,14 +122,16 @@ fn a_heal_goes_to_the_most_wounded_and_stops_at_max_health() {
 #[test]
 fn tactics_take_the_first_action_that_is_available_and_wanted() {
     let actions = "damage = 1, actions = [{ name = 'Never', damage = 1, when = 'false' }, { name = 'Late', damage = 1, when = 'turn == 3 and enemies == 1 and allies == 1' }, { name = 'Twice', damage = 1, uses = 2 }]";
-    let fight = roster("", &[&format!("A x {actions}"), "B y"]);
+    let fight = fight_from_rows("", &[&format!("A x {actions}"), "B y"]);
     assert_eq!(start(&fight, &[]).played(8).actions_of(A), ["Twice", "Late", "Twice", "Attack"]);
 }
 
 #[test]
 fn a_recharge_rolls_each_turn_once_it_is_spent() {
-    let fight =
-        roster("", &[&format!("A x damage = 1, {}", action("damage = 9, recharge = 5")), "B y"]);
+    let fight = fight_from_rows(
+        "",
+        &[&format!("A x damage = 1, {}", action("damage = 9, recharge = 5")), "B y"],
+    );
     assert_eq!(start(&fight, &[4, 5]).played(6).actions_of(A), ["S", "Attack", "S"]);
 }
 
@@ -159,7 +161,8 @@ fn two_elements_set_off_their_reaction_in_either_order() {
                     "strikes = [{{ element = '{first}', attacks = 2 }}, {{ element = '{second}' }}]"
                 ))
             );
-            let fight = roster(&format!("reactions.{name}.damage = 11"), &[&caster, "B y"]);
+            let fight =
+                fight_from_rows(&format!("reactions.{name}.damage = 11"), &[&caster, "B y"]);
             let mut battle = start(&fight, &[]);
             assert_eq!(battle.played(1).health(), [100, 89], "{name}");
             assert_eq!(battle.state.combatant(B).element, None);
@@ -177,7 +180,7 @@ fn mud_slows_lightning_stuns_and_a_pair_with_no_entry_does_nothing() {
             ))
         )
     };
-    let fight = roster("reactions.storm = false", &[&caster("fire"), "B y"]);
+    let fight = fight_from_rows("reactions.storm = false", &[&caster("fire"), "B y"]);
     let mut battle = start(&fight, &[2]);
     assert!(battle.played(1).state.combatant(B).is_stunned());
     assert_eq!(battle.state.combatant(B).initiative(), 70);
@@ -226,7 +229,8 @@ fn the_last_blow_drains_too() {
 
 #[test]
 fn a_free_action_may_follow_waiting() {
-    let fight = roster("", &[&format!("A x {}", action("free = 'after', damage = 10")), "B y"]);
+    let fight =
+        fight_from_rows("", &[&format!("A x {}", action("free = 'after', damage = 10")), "B y"]);
     let mut battle = start(&fight, &[]);
     assert_eq!(battle.played(1).health(), [100, 90]);
     let waits = |event: &&Event| matches!(event, Event::Wait { .. } | Event::Action { .. });
@@ -243,7 +247,7 @@ fn the_parts_of_a_named_effect_share_one_save_a_turn() {
     let hold = format!(
         "uses = 1, effect = [{{ kind = 'stun', {part} }}, {{ kind = 'advantage', against = true, {part} }}]"
     );
-    let fight = roster("", &[&format!("A x {}", action(&hold)), "B y"]);
+    let fight = fight_from_rows("", &[&format!("A x {}", action(&hold)), "B y"]);
     let mut battle = start(&fight, &[19, 20]);
     assert_eq!(battle.turns(6), "AbAbAB");
     assert_eq!(battle.state.combatant(B).effects.iter().count(), 0);
@@ -251,7 +255,7 @@ fn the_parts_of_a_named_effect_share_one_save_a_turn() {
 
 #[test]
 fn an_action_taken_in_the_turn_of_another_leaves_that_turn_as_it_was() {
-    let fight = roster("", &["A x damage = 7", "B y damage = 'd6'"]);
+    let fight = fight_from_rows("", &["A x damage = 7", "B y damage = 'd6'"]);
     let mut battle = start(&fight, &[4]);
     battle.begin_turn();
     let open = battle.state.open;
@@ -278,8 +282,10 @@ fn a_strike_reaches_all_its_targets_before_the_battle_can_end() {
         { name = 'Sweep', target = 'all', damage = 2, heal = 3 },
     ]";
     for rules in ["order = 'priority'", "order = 'priority', join_damage = true"] {
-        let fight =
-            roster(rules, &[attacker, "B y health = 2", "C y health = 5, at_zero = 'down'"]);
+        let fight = fight_from_rows(
+            rules,
+            &[attacker, "B y health = 2", "C y health = 5, at_zero = 'down'"],
+        );
         let mut battle = start(&fight, &[]);
         assert_eq!(battle.played(2).health(), [100, 0, 3], "{rules}");
         assert!(!battle.is_over(), "{rules}");

@@ -38,7 +38,7 @@ fn acting_cancels_an_action_that_stays_paid_for() {
     let caster =
         "stats = { mp = 3 }, actions = [{ name = 'Bolt', damage = 9, spend = { mp = 1 } }]";
     let counter = reacts("trigger = 'acting', of = 'enemy', cancel = 'd2 == 2'");
-    let fight = roster("", &[&format!("A x {caster}"), &format!("B y {counter}")]);
+    let fight = fight_from_rows("", &[&format!("A x {caster}"), &format!("B y {counter}")]);
     for (roll, health) in [(1, 91), (2, 100)] {
         let mut battle = start(&fight, &[roll]);
         assert_eq!(battle.played(1).health(), [100, health]);
@@ -111,7 +111,7 @@ fn damaged_needs_damage_above_0_even_if_a_shield_absorbs_it() {
 #[test]
 fn fell_runs_for_the_fallen_and_can_change_the_outcome() {
     let bomb = format!("B y {}", reacts("trigger = 'fell', target = 'all', damage = 100"));
-    let fight = roster("", &["A x damage = 100", &bomb]);
+    let fight = fight_from_rows("", &["A x damage = 100", &bomb]);
     assert_eq!(start(&fight, &[]).played(1).state.outcome, Some(Outcome::Draw));
     let undying = reacts("trigger = 'fell', target = 'self', heal = 1, uses = 1");
     assert_eq!(after_attack("damage = 100", &undying, &[]), [100, 1]);
@@ -122,8 +122,10 @@ fn the_battle_rounds_and_turns_fire_in_order() {
     let actions = ["turn_end", "turn_start", "round_start", "battle_start"].map(|trigger| {
         format!("{{ name = '{trigger}', trigger = '{trigger}', of = 'anyone', damage = 1 }}")
     });
-    let fight =
-        roster("order = 'rounds'", &[&format!("A x actions = [{}]", actions.join(", ")), "B y"]);
+    let fight = fight_from_rows(
+        "order = 'rounds'",
+        &[&format!("A x actions = [{}]", actions.join(", ")), "B y"],
+    );
     let expected = [
         "A.battle_start on A",
         "A.battle_start on B",
@@ -143,7 +145,7 @@ fn a_rest_fires_its_own_trigger_for_as_long_as_that_does_something() {
         { name = 'Nap', trigger = 'short_rest', heal = 3, uses = 2, renews = 'never' },
         { name = 'Dream', trigger = 'long_rest', uses = 1, renews = 'never' },
     ]";
-    let fight = roster("", &[hero, "B y"]);
+    let fight = fight_from_rows("", &[hero, "B y"]);
     let mut battle = start(&fight, &[]);
     battle.rest_here(&[A], Rest::Short);
     assert_eq!(battle.health(), [96, 100]);
@@ -157,7 +159,7 @@ fn queued_triggers_wait_for_the_last_target_and_go_target_by_target() {
         format!("{{ name = '{trigger}', trigger = '{trigger}', of = 'ally', target = 'self' }}")
     });
     let watcher = format!("C y actions = [{}]", actions.join(", "));
-    let fight = roster(
+    let fight = fight_from_rows(
         "",
         &[&format!("A x {}", reacts("target = 'all', damage = 5")), "B y health = 5", &watcher],
     );
@@ -179,7 +181,10 @@ fn combatants_respond_in_turn_order_until_one_cancels() {
         &format!("C y initiative = 2, {}", block("true")),
         &format!("D y initiative = 3, {}", block("health < 0")),
     ];
-    assert_eq!(start(&roster("", &rows), &[]).played(1).activations(), ["D.R on B", "C.R on B"]);
+    assert_eq!(
+        start(&fight_from_rows("", &rows), &[]).played(1).activations(),
+        ["D.R on B", "C.R on B"]
+    );
 }
 
 #[test]
@@ -220,7 +225,7 @@ fn an_action_that_is_running_is_not_set_off_again() {
 #[test]
 fn nesting_stops_at_the_depth_limit_and_says_so_once() {
     let counter = reacts("trigger = 'acting', of = 'anyone', cancel = true");
-    let fight = roster("", &["A x damage = 1", &format!("B y count = 9, {counter}")]);
+    let fight = fight_from_rows("", &["A x damage = 1", &format!("B y count = 9, {counter}")]);
     let mut battle = start(&fight, &[]);
     let (mut depth, mut deepest, mut reports) = (0, 0, 0);
     for event in &battle.played(1).subscriber {
@@ -241,5 +246,8 @@ fn once_the_battle_is_decided_only_fell_is_resolved() {
         { name = 'hit', trigger = 'hit', of = 'enemy', target = 'self' },
         { name = 'fell', trigger = 'fell', of = 'enemy', target = 'self' },
     ]";
-    assert_eq!(start(&roster("", &[gloats, "B y"]), &[]).played(1).activations(), ["A.fell on B"]);
+    assert_eq!(
+        start(&fight_from_rows("", &[gloats, "B y"]), &[]).played(1).activations(),
+        ["A.fell on B"]
+    );
 }

@@ -48,7 +48,7 @@ impl Autosaver {
                 Err(error) => failure = Some(error),
             }
         }
-        let seed = save.moment.seed;
+        let seed = save.snapshot.seed;
         let mut names = (1..).map(|number| match number {
             1 => format!("saves/play-{seed}.json"),
             _ => format!("saves/play-{seed}-{number}.json"),

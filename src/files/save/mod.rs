@@ -21,7 +21,7 @@ const VERSION: u64 = 2;
 
 #[derive(Clone)]
 pub struct Save {
-    pub moment: Snapshot,
+    pub snapshot: Snapshot,
     /// Whether a person has made moves in it, so that no seed can reproduce it.
     pub by_hand: bool,
     history: SavedHistory,
@@ -65,12 +65,12 @@ struct Envelope<'a> {
 
 impl Save {
     pub fn new(snapshot: Snapshot, by_hand: bool) -> Self {
-        Self { moment: snapshot, by_hand, history: SavedHistory::None }
+        Self { snapshot, by_hand, history: SavedHistory::None }
     }
 
     pub fn from_game(game: &Game) -> Self {
         let session = Session { control: game.control.clone(), moves: game.history().clone() };
-        Self { moment: game.now().clone(), by_hand: true, history: SavedHistory::Parsed(session) }
+        Self { snapshot: game.now().clone(), by_hand: true, history: SavedHistory::Parsed(session) }
     }
 
     /// Which teams the player controlled.
@@ -94,7 +94,7 @@ impl Save {
             SavedHistory::None => Some(History::default()),
             SavedHistory::Parsed(session) => Some(session.moves.clone()),
             SavedHistory::Unparsed(1, json) => {
-                from_json::<v1::CommandHistory>(json.get()).ok()?.into_history(&self.moment)
+                from_json::<v1::CommandHistory>(json.get()).ok()?.into_history(&self.snapshot)
             }
             SavedHistory::Unparsed(_, json) => {
                 let Session { moves, .. } = serde_json::from_str(json.get()).ok()?;
@@ -107,7 +107,7 @@ impl Save {
 
     /// Fails if the file would be too large to open again.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let (by_hand, record) = (self.by_hand, Record::capture(&self.moment));
+        let (by_hand, record) = (self.by_hand, Record::capture(&self.snapshot));
         let history =
             if let SavedHistory::Parsed(session) = &self.history { Some(session) } else { None };
         let file = File { format: FORMAT, version: VERSION, by_hand, record, history };
@@ -159,11 +159,11 @@ impl Save {
         };
         let history = history
             .map_or(SavedHistory::None, |json| SavedHistory::Unparsed(version, json.to_owned()));
-        Ok(Self { moment: record.restore()?, by_hand, history })
+        Ok(Self { snapshot: record.restore()?, by_hand, history })
     }
 
     fn is_same_battle(&self, other: &Self) -> bool {
-        let (own, other) = (&self.moment, &other.moment);
+        let (own, other) = (&self.snapshot, &other.snapshot);
         own.seed == other.seed && own.fight.scenario == other.fight.scenario
     }
 }

@@ -23,7 +23,8 @@ pub struct CommandHistory {
 impl CommandHistory {
     /// `None` if replaying the commands no longer leads to the saved snapshot.
     pub fn into_history(self, saved: &Snapshot) -> Option<History> {
-        let mut game = Game::from_moment(self.origin.restore().ok()?, Control::from(self.control));
+        let mut game =
+            Game::from_snapshot(self.origin.restore().ok()?, Control::from(self.control));
         game.bestiary = Scenario { combatants: self.creatures, ..Scenario::default() }.into();
         let undos = std::iter::repeat_n("undo", self.undone.min(self.moves.len()));
         for line in self.moves.iter().map(String::as_str).chain(undos) {

@@ -26,7 +26,7 @@ fn parse_count(token: &Token) -> Option<usize> {
 }
 
 impl Parser<'_> {
-    /// In a series, a combatant who joins any team but the travellers' stays in this fight only.
+    /// In a series, a combatant who joins any team but the party's stays in this fight only.
     pub(super) fn add(&self, tokens: &[Token]) -> CommandResult<Move> {
         let PreparedFight { compiled, scenario, .. } = &*self.now.fight;
         let team =

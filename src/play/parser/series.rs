@@ -27,9 +27,9 @@ impl Parser<'_> {
             return Err(CommandError::NobodyToFight);
         }
         let def_index = |id: CombatantId| fight.compiled.instances[id.index()].def_index;
-        let travelling = state.ids().filter(|id| fight.joins_next_fight(state, *id));
-        let travelling: Vec<_> = travelling.map(def_index).collect();
-        let staying = state.ids().filter(|id| travelling.contains(&def_index(*id)));
+        let continuing = state.ids().filter(|id| fight.joins_next_fight(state, *id));
+        let continuing: Vec<_> = continuing.map(def_index).collect();
+        let staying = state.ids().filter(|id| continuing.contains(&def_index(*id)));
         let mut taken: Vec<_> = staying.map(|id| fight.compiled.name(id).to_owned()).collect();
         let (mut combatants, mut definitions) = (Vec::new(), Box::<Scenario>::default());
         for group in split_groups(tokens) {
@@ -56,10 +56,10 @@ impl Parser<'_> {
     /// The team that goes on to the next fight. A referee may end a fight at any time.
     fn winning_team(&self) -> CommandResult<&str> {
         let PreparedFight { compiled, scenario, .. } = &*self.now.fight;
-        let travellers = compiled.series.as_ref().map(|series| series.travellers);
+        let party = compiled.series.as_ref().map(|series| series.party);
         match self.now.state.outcome {
             _ if compiled.refereed => Ok(PARTY),
-            Some(Outcome::Won(team)) if scenario.fights.is_empty() || travellers == Some(team) => {
+            Some(Outcome::Won(team)) if scenario.fights.is_empty() || party == Some(team) => {
                 Ok(&compiled.team(team).name)
             }
             Some(_) => Err(CommandError::Over),

@@ -226,8 +226,8 @@ impl Compiler<'_> {
         }
         let is_passive = action.passive == Some(true);
         let prevent = self.optional(&action.prevent, &field.key("prevent"), Reads::Target)?;
-        let held = (!is_passive).then(|| self.counters.next());
-        Ok(Some(TriggerRule { trigger, of, by, is_passive, cancel, prevent, held }))
+        let hold_counter = (!is_passive).then(|| self.counters.next());
+        Ok(Some(TriggerRule { trigger, of, by, is_passive, cancel, prevent, hold_counter }))
     }
 }
 

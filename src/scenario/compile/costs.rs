@@ -105,7 +105,7 @@ impl Compiler<'_> {
         self.counters.uses.push((counter, uses, field));
         self.counters.resources.push(Resource {
             name: name.trim().into(),
-            value: Attribute::Counter(counter),
+            attribute: Attribute::Counter(counter),
             renews: renews.unwrap_or(Renews::Long),
             kind: ResourceKind::Consumable,
         });

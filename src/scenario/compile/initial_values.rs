@@ -114,8 +114,8 @@ impl Sorter<'_> {
         for variable in formula.names() {
             match variable {
                 Variable::Attribute(_, value) => read.push((*def_index, *value)),
-                Variable::Team(_, value, members) => {
-                    let defs = members.iter().map(|id| self.compiler.def_index_of(id.index()));
+                Variable::Team(_, value, combatants) => {
+                    let defs = combatants.iter().map(|id| self.compiler.def_index_of(id.index()));
                     read.extend(defs.map(|def_index| (def_index, *value)));
                 }
                 _ => {}
@@ -130,8 +130,8 @@ impl Sorter<'_> {
         }
         self.path.pop();
         self.done[index] = true;
-        let members = self.compiler.member_ranges[*def_index].clone();
-        let initial = InitialValue { members, value: *value, formula: formula.clone() };
+        let combatants = self.compiler.member_ranges[*def_index].clone();
+        let initial = InitialValue { combatants, attribute: *value, formula: formula.clone() };
         self.sorted.push((initial, field.clone()));
         Ok(())
     }

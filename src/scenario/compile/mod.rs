@@ -192,7 +192,7 @@ impl Compiler<'_> {
                     template: template.clone(),
                     first_counter,
                     first_resource,
-                    travels: !self.scenario.combatants[index].stays()
+                    is_in_party: !self.scenario.combatants[index].stays()
                         && template.arrives != Arrival::Summoned,
                 });
                 base_state.counters.resize(first_counter + template.counters, 0);
@@ -207,7 +207,7 @@ impl Compiler<'_> {
         let scheme = *required(&rules.order, &field.key("order"), "order = \"rounds\"")?;
         let rerolls = rules.reroll == Some(true) && scheme.has_rounds();
         let rerolled =
-            initial_values.iter().filter(|it| rerolls && it.value == Attribute::Initiative);
+            initial_values.iter().filter(|it| rerolls && it.attribute == Attribute::Initiative);
         let mut compiled = CompiledScenario {
             scheme,
             ties: *required(&rules.ties, &field.key("ties"), "ties = \"random\"")?,

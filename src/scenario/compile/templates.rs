@@ -144,7 +144,7 @@ impl<'a> Compiler<'a> {
             };
             Resource {
                 name: self.vocabulary.stat_name(stat).into(),
-                value: Attribute::Stat(stat),
+                attribute: Attribute::Stat(stat),
                 renews: named.get(&stat).copied().unwrap_or(default),
                 kind,
             }

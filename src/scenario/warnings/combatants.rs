@@ -25,7 +25,7 @@ impl Checker<'_> {
     /// Whether dice decide this starting value.
     fn is_rolled(&self, id: CombatantId, value: Attribute) -> bool {
         let mut rolled = self.compiled.rolled_values.iter();
-        rolled.any(|it| it.value == value && it.members.contains(&id.index()))
+        rolled.any(|it| it.attribute == value && it.combatants.contains(&id.index()))
     }
 
     /// Fights that are over at once, because fewer than two teams are there at the start.
@@ -236,7 +236,7 @@ impl Checker<'_> {
                 }
             }
         }
-        let listed = compiled.initial_values.iter().map(|it| (it.members.start, it.value));
+        let listed = compiled.initial_values.iter().map(|it| (it.combatants.start, it.attribute));
         let listed: HashSet<_> = listed.collect();
         let mut reported = 0;
         for (stat, is_enemy, team) in reads {

@@ -132,7 +132,7 @@ impl Checker<'_> {
     pub fn useless_short_rest(&mut self) {
         let compiled = self.compiled;
         if compiled.series.as_ref().is_some_and(|series| series.rest == Some(Rest::Short))
-            && !compiled.travellers().any(|id| compiled.benefits_from_short_rest(id))
+            && !compiled.party_members().any(|id| compiled.benefits_from_short_rest(id))
         {
             self.found.insert(Warning::UselessRest);
         }

@@ -174,8 +174,8 @@ impl<'a> EventFormatter<'a> {
         }
         match *event {
             Event::Reminder(PendingRoll::Trigger(activation)) => self.offer(activation),
-            Event::Reminder(PendingRoll::Concentration { holder, difficulty }) => {
-                let (who, stat, dc) = (who(holder), localizer.stat(difficulty.stat), difficulty.dc);
+            Event::Reminder(PendingRoll::Concentration { caster, difficulty }) => {
+                let (who, stat, dc) = (who(caster), localizer.stat(difficulty.stat), difficulty.dc);
                 let text = tr!(localizer, "remind-concentration", who = who, stat = stat, dc = dc);
                 self.indented(Style::Warning.paint(text));
             }

@@ -5,7 +5,7 @@ use crate::battle::Battle;
 use crate::dice::ScriptedRolls;
 use crate::files::built_in;
 use crate::scenario::PreparedFight;
-use crate::testing::{roster, scenario, sketch};
+use crate::testing::{fight_from_rows, scenario, scenario_from_rows};
 use crate::ui::messages::{Language, Messages};
 use crate::ui::text::strip_styles;
 
@@ -48,7 +48,7 @@ fn sample(with_forms: bool) -> PreparedFight {
         "Paladin party initiative = 120",
         "Archer party initiative = 100",
     ];
-    let mut sample = sketch("order = 'priority', chaos.chance = 50", &rows);
+    let mut sample = scenario_from_rows("order = 'priority', chaos.chance = 50", &rows);
     if with_forms {
         sample.names = scenario(built_in::find("classic").unwrap()).names;
     }
@@ -89,14 +89,15 @@ fn a_name_without_forms_gets_a_wording_that_needs_none() {
 fn a_strike_shows_its_rolls() {
     let rows =
         ["A x to_hit = 5, damage = '1d8+3', type = 'fire'", "B y armor = 16, resist = 'fire'"];
-    let fight = roster("", &rows);
+    let fight = fight_from_rows("", &rows);
     let expected = "A attacks B: d20 14 + 5 = 19 against 16: hit; 1d8+3 = 9 fire, resisted: 4|B takes 4 damage";
     assert_contains_in_order(&log_lines(&fight, Language::En, 1, &[14, 6]), expected);
 }
 
 #[test]
 fn a_timeline_shows_who_is_coming() {
-    let fight = roster("order = 'timeline'", &["A x initiative = 200", "B y initiative = 100"]);
+    let fight =
+        fight_from_rows("order = 'timeline'", &["A x initiative = 200", "B y initiative = 100"]);
     let expected = "Coming up: A, A, B, A, A, B|Coming up: A, B, A, A, B, A";
     assert_contains_in_order(&log_lines(&fight, Language::En, 1, &[]), expected);
 }

@@ -295,7 +295,7 @@ pub fn action_details(localizer: Localizer, view: View, id: ActionId, pair: Pair
 
 pub fn chances(localizer: Localizer, chances: &[Estimate]) -> String {
     let rough = |win: &Estimate| match win.value {
-        _ if win.is_vague() => interval(*win),
+        _ if win.is_imprecise() => interval(*win),
         ..0.005 => "<1%".into(),
         0.995.. => ">99%".into(),
         value => percent_with_decimals(value, 0),

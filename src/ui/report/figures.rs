@@ -44,7 +44,7 @@ pub fn chance(estimate: Estimate) -> String {
 
 /// A chance for use in a sentence. For a very small sample it is the interval.
 pub fn chance_or_interval(estimate: Estimate) -> String {
-    if estimate.is_vague() { interval(estimate) } else { chance(estimate) }
+    if estimate.is_imprecise() { interval(estimate) } else { chance(estimate) }
 }
 
 pub fn interval(estimate: Estimate) -> String {

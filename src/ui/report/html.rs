@@ -14,13 +14,27 @@ const FILL_COLOUR: RGBColor = RGBColor(0x2f, 0x86, 0xc5);
 const LINE_COLOURS: [RGBColor; 2] = [RGBColor(0xd6, 0x45, 0x3d), RGBColor(0xb0, 0x7d, 0x0a)];
 const CHART_SIZE: (u32, u32) = (720, 260);
 
+fn css_class(style: Style) -> Option<&'static str> {
+    match style {
+        Style::Plain | Style::Highlight => None,
+        Style::Bold => Some("Strong"),
+        Style::Dim => Some("Faint"),
+        Style::Good => Some("Good"),
+        Style::Warning => Some("Warning"),
+        Style::Bad => Some("Bad"),
+        Style::Cyan => Some("Cyan"),
+        Style::Magenta => Some("Magenta"),
+        Style::Blue => Some("Blue"),
+    }
+}
+
 fn to_html(text: &str) -> String {
     let marked = spans(text).map(|(style, span)| {
         let span = escape(span).replace('&', "&amp;").replace('"', "&quot;");
         let span = span.replace('<', "&lt;").replace('>', "&gt;");
-        match style {
-            Style::Plain => span,
-            _ => format!("<span class=\"{style:?}\">{span}</span>"),
+        match css_class(style) {
+            Some(class) => format!("<span class=\"{class}\">{span}</span>"),
+            None => span,
         }
     });
     marked.collect()
@@ -197,4 +211,18 @@ fn curve(curve: &CurveChart) -> Result<String> {
         plot.draw_series(LineSeries::new(line(|it| it.value), FILL_COLOUR.stroke_width(2)))?;
         Ok(())
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use strum::VariantArray;
+
+    use super::*;
+
+    #[test]
+    fn the_style_sheet_has_every_class() {
+        for class in Style::VARIANTS.iter().filter_map(|style| css_class(*style)) {
+            assert!(include_str!("page.css").contains(&format!(".{class} {{")), "{class}");
+        }
+    }
 }

@@ -34,7 +34,7 @@ impl Verdict {
     /// In a series, the experience is that of the last fight.
     pub fn new(fight: &PreparedFight, team: TeamId, [_, cost, worst]: [FightCost; 3]) -> Self {
         let last = fight.and_upcoming().last().unwrap_or(fight);
-        let team = last.compiled.series.as_ref().map_or(team, |series| series.travellers);
+        let team = last.compiled.series.as_ref().map_or(team, |series| series.party);
         let (experience, budget) = (last.experience_for(team), last.lowest_budget(team));
         Self { cost, max_risk: worst.risk, experience, budget }
     }

@@ -127,7 +127,7 @@ pub(super) fn interleave<T>(lists: impl IntoIterator<Item = Vec<T>>) -> Vec<T> {
 /// What encounters may be made of.
 pub struct Pool<'a> {
     pub creatures: &'a [&'a CombatantDef],
-    pub company: &'a Affinity<'a>,
+    pub affinity: &'a Affinity<'a>,
     /// The creatures that are in every encounter.
     pub required: Encounter<'a>,
     pub max_per_kind: u64,
@@ -146,7 +146,7 @@ impl<'a> Pool<'a> {
             return interleave(leaders.map(|it| self.lineups_led_by(it, &creatures, chance)));
         };
         let (related, unrelated): (Vec<_>, Vec<_>) =
-            creatures.into_iter().partition(|it| self.company.go_together(leader, it));
+            creatures.into_iter().partition(|it| self.affinity.go_together(leader, it));
         // A lineup adds at least one creature, and the required ones may be enough as they are.
         let mut one_fewer = required.clone();
         one_fewer.0[0].1 = count.saturating_sub(1);
@@ -169,7 +169,7 @@ impl<'a> Pool<'a> {
         let can_follow = |it: &&'a CombatantDef| {
             it.name != leader.name
                 && ratings.contains(&it.challenge_rating())
-                && self.company.go_together(leader, it)
+                && self.affinity.go_together(leader, it)
         };
         let mut followers = shuffled(all.iter().copied().filter(can_follow).collect(), chance);
         followers.truncate(FOLLOWERS_PER_LEADER);

@@ -88,7 +88,7 @@ fn player_items(localizer: Localizer, view: View) -> Vec<MenuItem> {
 fn hold_items(localizer: Localizer, view: View, actor: CombatantId) -> Vec<MenuItem> {
     let mut items = Vec::new();
     for action in &view.compiled.template(actor).actions {
-        let can_hold = action.held().is_some()
+        let can_hold = action.hold_counter().is_some()
             && (action.granted_by.is_none() || view.is_available(actor, action))
             && (!action.is_rest_action() || view.compiled.series.is_some());
         if can_hold {
@@ -130,11 +130,11 @@ fn due_items(localizer: Localizer, game: &Game) -> Vec<MenuItem> {
             PendingRoll::Trigger(due) => {
                 _ = activations.entry((due.actor, due.action)).or_insert(due)
             }
-            PendingRoll::Concentration { holder, difficulty } if view.is_concentrating(holder) => {
-                let (who, dc) = (localizer.name(holder), difficulty.dc);
-                let roll = Command(format!("check {} concentration {dc}", name(holder)));
+            PendingRoll::Concentration { caster, difficulty } if view.is_concentrating(caster) => {
+                let (who, dc) = (localizer.name(caster), difficulty.dc);
+                let roll = Command(format!("check {} concentration {dc}", name(caster)));
                 offer(tr!(localizer, "menu-concentrate", who = &who, dc = dc), roll);
-                let lose = Command(format!("untag {} concentration", name(holder)));
+                let lose = Command(format!("untag {} concentration", name(caster)));
                 offer(tr!(localizer, "menu-lose-concentration", who = who), lose);
             }
             _ => {}

@@ -136,7 +136,7 @@ fn combatant<'a>(
         dealt: action.dealt(),
         healed: action.healed(),
     });
-    let met_in = compiled.series.as_ref().filter(|_| !compiled.instances[id.index()].travels);
+    let met_in = compiled.series.as_ref().filter(|_| !compiled.instances[id.index()].is_in_party);
     CombatantJson {
         name: compiled.name(id),
         team: &compiled.team(compiled.base_state.combatant(id).team).name,

@@ -75,7 +75,7 @@ impl OddsResult<'_> {
         let (compiled, series) = (&self.subject.localizer.fight.compiled, &self.odds.series);
         let first = series.as_ref().and_then(|it| it.fights.first()).map_or(0, |it| it.index);
         let all = self.odds.combatant_ids(compiled).into_iter().zip(&self.odds.combatants);
-        all.filter(|((fight, id), _)| *fight >= first || compiled.instances[id.index()].travels)
+        all.filter(|((fight, id), _)| *fight >= first || compiled.instances[id.index()].is_in_party)
             .map(|((fight, id), odds)| (self.fight_localizer(fight), id, odds))
             .collect()
     }
@@ -83,7 +83,7 @@ impl OddsResult<'_> {
     /// Everyone in a single fight, and in a series only those who go from fight to fight.
     pub(super) fn main_combatants(&self) -> impl Iterator<Item = Combatant<'_>> {
         self.all_combatants().into_iter().filter(|(localizer, id, _)| {
-            self.odds.series.is_none() || localizer.fight.compiled.instances[id.index()].travels
+            self.odds.series.is_none() || localizer.fight.compiled.instances[id.index()].is_in_party
         })
     }
 

@@ -38,7 +38,7 @@ fn ends_here(fight: &FightOdds) -> f64 {
 /// `None` for a single fight.
 pub fn lead(result: &OddsResult) -> Option<String> {
     let (localizer, fights) = (result.subject.localizer, result.odds.series.as_ref()?.fights.len());
-    let team = localizer.fight.compiled.series.as_ref()?.travellers;
+    let team = localizer.fight.compiled.series.as_ref()?.party;
     let odds = result.odds.teams.get(team.index())?;
     let (team, win, loss) =
         (localizer.team(team), chance_or_interval(odds.win), chance_or_interval(odds.any_death));
