@@ -136,7 +136,6 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    #[inline(always)]
     fn change_stat(&mut self, actor: CombatantId, stat: StatId, amount: &Formula, sign: i32) {
         let change = self.roll(amount, Pair::alone(actor), None).max(0) * sign;
         let value = &mut self.state.stats[self.compiled.stat_index(actor, stat)];

@@ -222,7 +222,6 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// `None` for a combatant who fails without a roll, because it is down or has a `fail` effect.
-    #[inline(always)]
     fn roll_saving_throw(
         &mut self,
         context: &TriggerContext,

@@ -146,7 +146,6 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// Temporary health is lost first.
-    #[inline(always)]
     fn lose_health(&mut self, context: &TriggerContext, cause: Cause) -> i32 {
         let (target, amount) = (context.subject, context.amount);
         let combatant = self.combatant(target);

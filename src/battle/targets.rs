@@ -128,7 +128,6 @@ fn rank(rule: TargetRule, target: &Combatant) -> i32 {
 }
 
 /// The target that a rule wants most, among those that pass the test.
-#[inline(always)]
 fn best<'a>(
     rule: TargetRule,
     targets: impl Iterator<Item = &'a Combatant>,

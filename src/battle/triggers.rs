@@ -191,7 +191,6 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 /// Resolving one trigger. Each step returns whether the event has been cancelled.
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Combatants respond in turn order, until one of them cancels the event.
-    #[inline(always)]
     fn resolve(&mut self, trigger: Trigger, context: &mut TriggerContext) -> bool {
         let (listeners, subject) = (&self.compiled.listeners, context.subject);
         match listeners.audience(trigger, subject) {
@@ -231,7 +230,6 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// The owner runs each of the options that it can, in written order. It is known that it can
     /// run the first. They see this context as `event`, and have a queue of their own.
-    #[inline(never)]
     fn run_responses(
         &mut self,
         owner: CombatantId,

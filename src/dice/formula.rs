@@ -27,7 +27,6 @@ pub enum Operator {
 
 impl Operator {
     /// Never overflows or fails: arithmetic saturates, and division by zero gives 0.
-    #[inline(always)]
     pub fn apply(self, left: i64, right: i64) -> i64 {
         match self {
             Self::Add => left.saturating_add(right),

@@ -82,7 +82,6 @@ impl SeededRng {
         }
     }
 
-    #[inline(never)]
     fn roll_and_keep(&mut self, dice: Dice) -> i64 {
         let (mut sum, mut highest, mut lowest) = (0, 0, i64::MAX);
         let mut faces = Vec::new();

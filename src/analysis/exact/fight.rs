@@ -190,7 +190,8 @@ impl<'a> FightJob<'a> {
             table.unpack(node, &mut state);
             (explorer.positions.intern(&state), chance / weight)
         }));
-        let (turn_stats, depth) = explore(&mut explorer, self.matchup.turns_left())?;
+        let (turn_stats, depth) =
+            explore(&mut explorer, self.matchup.turns_left(), self.matchup.usage().is_complex)?;
         let (flow, is_timed) = self.flow(&explorer.edges, depth)?;
         let mut result = FightResult {
             histogram: flow.histogram.iter().map(|(turns, it)| (*turns, it * weight)).collect(),
@@ -231,7 +232,11 @@ impl<'a> FightJob<'a> {
 type TurnStat = (Node, u32, f32);
 
 /// Searches breadth first, to at most `limit` turns. Also returns the depth that it reached.
-fn explore(explorer: &mut StatExplorer, limit: u32) -> Result<(Vec<TurnStat>, u32), ExactError> {
+fn explore(
+    explorer: &mut StatExplorer,
+    limit: u32,
+    is_complex: bool,
+) -> Result<(Vec<TurnStat>, u32), ExactError> {
     let mut turn_stats = Vec::new();
     let (mut node, mut depth, mut next_level) = (0, 0, explorer.positions.len());
     while node < explorer.positions.len() {
@@ -245,7 +250,11 @@ fn explore(explorer: &mut StatExplorer, limit: u32) -> Result<(Vec<TurnStat>, u3
         } else {
             explorer.expand((), |battle| {
                 battle.play_turn();
-                battle.prepare_turn();
+                // Only a complex battle can end between two turns. Any other keeps no turn number,
+                // and so would also start a round after the last turn that its limit allows.
+                if is_complex {
+                    battle.prepare_turn();
+                }
             })?;
             for (slot, sum) in (0..).zip(&mut explorer.stats).filter(|(_, sum)| **sum != 0.0) {
                 reserve(&mut turn_stats, 1).push((node as Node, slot, std::mem::take(sum) as f32));

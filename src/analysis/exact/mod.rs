@@ -10,7 +10,6 @@ use super::initiative::RankedScenario;
 use super::odds::{Method, Odds};
 use super::series::Reserves;
 use super::{Budget, ExactError, Matchup, Watcher};
-use crate::battle::compiled::Walk;
 use crate::battle::{Battle, CompiledScenario, Pause, State, View};
 use crate::dice::{Dice, FixedDice};
 use crate::event::EventLog;
@@ -50,9 +49,9 @@ fn compute(
         if reached == 0.0 {
             break;
         }
-        // An edge is one turn plus the opening of the next, in which the battle may end. Nothing
-        // opens after the last turn of a timed battle, so its positions must keep the turn number.
-        let keeps_limit = compiled.usage().is_complex && !matchup.is_untimed();
+        // In a complex battle an edge is one turn plus what comes before the next. Nothing comes
+        // after the last turn of a timed battle, so its positions must keep the turn number.
+        let keeps_limit = matchup.usage().is_complex && !matchup.is_untimed();
         let played = if keeps_limit { compiled.clone() } else { without_turn_limit(compiled) };
         let scenario = &RankedScenario::new(played, matchup.resume_from);
         let job = FightJob { matchup, scenario, layout, budget, watcher, with_histogram };

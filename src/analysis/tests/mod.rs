@@ -36,6 +36,15 @@ fn duel_odds(a: &str, b: &str) -> Odds {
     exact_odds(&fight_from_rows("", &[&format!("A x {a}"), &format!("B y {b}")]))
 }
 
+#[test]
+fn no_round_starts_after_the_last_turn() {
+    for keys in ["", "refill = { mp = 1 }"] {
+        let fight =
+            fight_from_rows("order = 'rounds', max_turns = 4", &[&format!("A x {keys}"), "B y"]);
+        assert_eq!(exact_odds(&fight).mean_rounds, Some(2.0), "{keys}");
+    }
+}
+
 /// The chances that exact and sampled odds both give.
 fn chances(odds: &Odds) -> Vec<Estimate> {
     let teams = odds.teams.iter().flat_map(|team| [team.win, team.any_death]);

@@ -226,3 +226,11 @@ fn cleanse_ends_effects_by_kind_or_name() {
         (vec![99, 100], 89)
     );
 }
+
+/// Scenery is no target, so on a team of its own it has no ally to help.
+#[test]
+fn tactics_skip_an_action_that_has_no_target() {
+    let lair = "A x scenery = true, damage = 5, actions = [{ name = 'Mend', target = 'allies', heal = 1 }]";
+    let fight = fight_from_rows("", &[lair, "B y", "C z"]);
+    assert_eq!(start(&fight, &[]).played(1).actions_of(A), ["Attack"]);
+}
