@@ -8,7 +8,7 @@ mod gnome;
 
 mod event {
     #[allow(dead_code)]
-    pub struct Step {
+    pub struct SortStep {
         pub at: u32,
         pub swapped: bool,
     }
