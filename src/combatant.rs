@@ -41,7 +41,7 @@ pub struct Combatant {
     pub acted: bool,
     /// Its turn has begun, and a referee has delayed the rest of it.
     pub delayed: bool,
-    /// It is dead and cannot be revived: a referee has removed it, or its summoning has ended.
+    /// It is gone for good: a referee has removed it, or it has died and its summoning has ended.
     pub removed: bool,
     /// Its progress toward its next turn, in the `timeline` order.
     pub charge: i64,
@@ -84,7 +84,16 @@ impl Combatant {
 
     /// It has joined and not left, and is not scenery. It may be dead.
     pub fn is_fighter(&self) -> bool {
-        !matches!(self.life, Life::NotArrived | Life::Left | Life::Scenery)
+        !matches!(self.life, Life::NotArrived | Life::Left | Life::Scenery) && !self.has_left()
+    }
+
+    /// A referee has taken it out of the battle. Whatever became of it, it is no casualty.
+    pub fn has_left(&self) -> bool {
+        self.removed && !self.has_fallen
+    }
+
+    pub fn has_died(&self) -> bool {
+        self.life == Life::Dead && !self.has_left()
     }
 
     pub fn is_scenery(&self) -> bool {

@@ -187,6 +187,8 @@ pub enum Event {
     StatChange { actor: CombatantId, stat: StatId, change: i32, left: i32 },
     Area { centre: CombatantId, radius: Length, inside: Vec<CombatantId> },
     Strike { actor: CombatantId, action: ActionId, strike: usize, target: CombatantId, roll: HitRoll, hit: HitResult },
+    /// A defense has changed the damage that a referee entered.
+    Defended { target: CombatantId, kind: DamageType, entered: i32, defense: Defense },
     /// A referee has asked for the `Save` that follows.
     Check { target: CombatantId },
     /// `roll` is `None` for one who fails without a roll.

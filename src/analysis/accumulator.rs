@@ -40,10 +40,10 @@ impl Endings {
             let mut deaths = 0;
             for member in team.members.iter().map(|id| state.combatant(*id)) {
                 let [dead, down, health] = &mut self.combatants[member.id.index()];
-                *dead += weight_if(member.life == Life::Dead);
+                *dead += weight_if(member.has_died());
                 *down += weight_if(member.has_fallen);
                 *health += f64::from(member.health) * weight;
-                deaths += u32::from(member.life == Life::Dead);
+                deaths += u32::from(member.has_died());
             }
             *any_death += weight_if(deaths > 0);
             all_deaths += deaths;

@@ -3,7 +3,6 @@
 use super::estimate::Estimate;
 use super::odds::Odds;
 use crate::battle::{Choice, CompiledScenario, State};
-use crate::combatant::Life;
 use crate::terms::{CombatantId, Outcome, TeamId};
 
 /// What a team can expect. Scores rank by `win`, then by fewest `deaths`, then by most `health`.
@@ -20,7 +19,7 @@ impl Score {
         let members = || state.combatants().iter().filter(|it| it.team == team);
         Self {
             win: f64::from(state.outcome == Some(Outcome::Won(team))),
-            deaths: members().filter(|it| it.life == Life::Dead).count() as f64,
+            deaths: members().filter(|it| it.has_died()).count() as f64,
             health: members().map(|it| f64::from(it.health)).sum(),
         }
     }

@@ -83,7 +83,10 @@ pub fn side_stats(matchup: Matchup, odds: &Odds, team: TeamId) -> [SideStats; 2]
         let is_left_behind = index == 0
             && matchup.is_between_fights()
             && !compiled.instances[id.index()].is_in_party;
-        if is_left_behind || !compiled.template(id).is_regular() {
+        if is_left_behind
+            || index == 0 && matchup.has_left(id)
+            || !compiled.template(id).is_regular()
+        {
             continue;
         }
         // A combatant whose fight is not reached keeps all its health.

@@ -9,6 +9,7 @@ use crate::event::Subscriber;
 use crate::optimize::optimize;
 use crate::scenario::UpcomingFight;
 use crate::scenario::defaults::TURNS_PER_COMBATANT;
+use crate::terms::CombatantId;
 
 #[derive(Clone, Copy)]
 pub struct Matchup<'a> {
@@ -41,6 +42,11 @@ impl<'a> Matchup<'a> {
             usage.add_state(state);
         }
         usage
+    }
+
+    /// Whether a combatant of the first fight has been removed from it, and so is not reported.
+    pub fn has_left(self, id: CombatantId) -> bool {
+        self.resume_from.is_some_and(|state| state.combatant(id).has_left())
     }
 
     /// Whether the first fight is already won, so that the odds must leave it out.

@@ -18,6 +18,7 @@ pub mod order_preview;
 pub mod plan;
 mod position;
 pub mod rollouts;
+pub mod runaway;
 pub mod sampled;
 pub mod series;
 pub mod solver;

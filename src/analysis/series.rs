@@ -6,6 +6,7 @@ use super::Matchup;
 use super::estimate::Estimate;
 use crate::battle::compiled::{Resource, ResourceKind};
 use crate::battle::{CompiledScenario, View};
+use crate::scenario::model::name_key;
 use crate::terms::{CombatantId, TeamId};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -104,7 +105,7 @@ impl Roster {
         let (mut roster, mut by_name) = (Self::default(), HashMap::new());
         for (fight, compiled) in matchup.fights().enumerate() {
             let teams = compiled.team_ids().map(|team| {
-                *by_name.entry(compiled.team(team).name.to_lowercase()).or_insert_with(|| {
+                *by_name.entry(name_key(&compiled.team(team).name)).or_insert_with(|| {
                     roster.teams.push((fight, team));
                     roster.teams.len() - 1
                 })

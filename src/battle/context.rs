@@ -17,7 +17,11 @@ impl<'a> View<'a> {
     /// A repeated save has the tags of the action that applied the effect.
     pub fn event_has_tag(&self, tag: Tags) -> bool {
         let own = || self.compiled.action_traits[self.context.traits.index()].tags;
-        self.context.save.map_or_else(own, |save| save.tags).intersects(tag)
+        self.context
+            .save
+            .map_or_else(own, |save| save.tags)
+            .union(self.context.tags)
+            .intersects(tag)
     }
 
     /// The meanings of a keyword other than a tag.

@@ -110,7 +110,11 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     ) {
         if let Some(kind) = kind {
             let defense = self.view().with_context(&context).defense(context.amount, kind);
-            context.amount = defense.apply(context.amount);
+            let (target, entered) = (context.subject, context.amount);
+            context.amount = defense.apply(entered);
+            if cause == Cause::Referee && context.amount != entered {
+                self.emit(Event::Defended { target, kind, entered, defense });
+            }
             context.types = Some(DamageTypes::single(kind));
         }
         self.deal_damage(&mut context, cause);

@@ -9,13 +9,22 @@ use crate::combatant::Life;
 use crate::dice::{Chance, Dice, FixedDice};
 use crate::effects::{Effect, EffectError, EffectFilter, EffectType, Expiry};
 use crate::event::{Activation, Cause, Detail, Event, EventLog, PendingRoll, Subscriber};
-use crate::terms::{ActionId, ActionTraitsId, CombatantId, DamageType, LabelId, Trigger};
+use crate::terms::{ActionId, ActionTraitsId, CombatantId, DamageType, LabelId, Tags, Trigger};
 use crate::turn_order::{Declaration, Scheme};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Placement {
     Before,
     After,
+}
+
+/// Damage that was rolled at the table.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct RefereeDamage {
+    pub amount: i32,
+    pub kind: DamageType,
+    pub tags: Tags,
+    pub is_critical: bool,
 }
 
 /// What the rules leave to a referee.
@@ -88,6 +97,12 @@ impl View<'_> {
             && self.evaluate(when, Pair::alone(actor), Dice::average) == 0
     }
 
+    /// Whether the target could be given an effect of this name.
+    pub fn check_tag(self, target: CombatantId, name: LabelId) -> Result<(), EffectError> {
+        let tag = Effect { name: Some(name), ..Effect::plain(EffectType::Tag, 0) };
+        self.check_effect(&tag, &TriggerContext::new(target))
+    }
+
     /// The reminders of the open turn, and the effects that end with it, found by running
     /// the rules on a copy. There are none without a referee.
     pub fn preview_reminders(self) -> Vec<Event> {
@@ -107,9 +122,9 @@ impl View<'_> {
 
 /// The referee's edits.
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
-    pub fn deal_referee_damage(&mut self, target: CombatantId, amount: i32, kind: DamageType) {
-        let mut context = self.referee_context(target);
-        context.amount = amount;
+    pub fn deal_referee_damage(&mut self, target: CombatantId, damage: RefereeDamage) {
+        let RefereeDamage { amount, kind, tags, is_critical } = damage;
+        let context = TriggerContext { amount, tags, is_critical, ..self.referee_context(target) };
         self.deal_fixed_damage(context, Some(kind), Cause::Referee);
         self.resolve_queue();
     }
@@ -141,6 +156,15 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         self.state.sort_by_initiative(&mut self.subscriber);
     }
 
+    /// A newcomer has a turn in this round only if its place in the order is still to come.
+    pub fn seat_newcomer(&mut self, id: CombatantId) {
+        let (order, turn) = (self.state.order(), self.state.turn_in_progress());
+        if let (Scheme::Rounds, Some(turn)) = (self.compiled.scheme, turn) {
+            let is_passed = order.before(Some(turn.actor)).contains(&id);
+            self.state.update(id, |combatant| combatant.acted = is_passed);
+        }
+    }
+
     /// Delays the rest of the open turn until `other` has had its own.
     pub fn delay_after(&mut self, other: CombatantId) {
         if let Some(open) = self.state.open.take() {
@@ -158,6 +182,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             self.set_defeated(target, Life::Dead);
             self.state.update(target, |combatant| {
                 combatant.removed = true;
+                combatant.has_fallen = false;
                 combatant.delayed = false;
             });
         }
@@ -185,7 +210,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         else {
             return self.apply_effect(&tag, Replaces::WholeEffect, &context);
         };
-        self.view().check_effect(&tag, &context)?;
+        self.view().check_tag(target, name)?;
         context.source = self.state.turn_in_progress().map(|open| open.actor);
         self.apply_rule(rule, &context, None, Some(expiry));
         Ok(())

@@ -17,6 +17,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         self.expire_awaiting_any_of(&missed);
         if !is_first && self.compiled.rerolls() {
             self.reroll_initiative();
+        } else if !is_first && self.compiled.tosses_ties() && self.has_tie() {
+            self.sort_and_break_ties();
         }
         self.admit_latecomers(self.state.order().round);
         self.resolve_queue();
@@ -24,6 +26,13 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if self.compiled.scheme == Scheme::Declared {
             self.state.request_declarations(self.compiled);
         }
+    }
+
+    /// Whether two of the living have the same initiative.
+    fn has_tie(&self) -> bool {
+        let listed = self.state.order().list().iter().map(|id| self.combatant(*id));
+        let initiatives = listed.filter(|it| it.is_alive()).map(|it| it.initiative());
+        initiatives.clone().zip(initiatives.skip(1)).any(|(above, below)| above == below)
     }
 
     /// It uses everyone's stats as they are now. Haste and Slow still add to it.

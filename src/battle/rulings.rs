@@ -2,12 +2,13 @@
 
 use super::apply_effects::Replaces;
 use super::compiled::{Action, Concentration, Timing, Variable, Walk, When};
+use super::referee::RefereeDamage;
 use super::targets::Aim;
 use super::{Battle, TriggerContext};
 use crate::dice::Chance;
 use crate::effects::{Effect, EffectError, EffectFlags, EffectType, Expiry};
 use crate::event::{Activation, Cause, Event, PendingRoll, Subscriber};
-use crate::terms::{ActionId, CombatantId, DamageType, Difficulty, LabelId};
+use crate::terms::{ActionId, CombatantId, Difficulty, LabelId};
 
 /// A referee's order that a combatant use a triggered action, at its first opportunity.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,7 +38,7 @@ impl Action {
     /// bookkeeping, such as marking a troll as seared.
     fn is_automatic(&self) -> bool {
         let costs = self.cost.as_ref().is_some_and(|cost| {
-            !cost.spend.is_empty() || cost.counters().iter().any(Option::is_some)
+            !cost.spend.is_empty() || cost.uses.is_some() || cost.recharge.is_some()
         });
         self.trigger.as_ref().is_some_and(|rule| rule.is_passive)
             && !costs
@@ -102,14 +103,15 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         &mut self,
         target: CombatantId,
         difficulty: Difficulty,
-        damage: Option<(i32, DamageType)>,
+        damage: Option<RefereeDamage>,
     ) -> bool {
         let mut context =
             TriggerContext { is_half: damage.is_some(), ..self.referee_context(target) };
         self.emit(Event::Check { target });
         let event = |roll, saved| Event::Save { target, stat: difficulty.stat, roll, saved };
         context.is_saved = self.saving_throw(&mut context, difficulty, false, event);
-        if let Some((amount, kind)) = damage {
+        if let Some(RefereeDamage { amount, kind, tags, .. }) = damage {
+            context.tags = tags;
             context.amount = if context.is_saved { amount / 2 } else { amount };
             self.deal_fixed_damage(context, Some(kind), Cause::Referee);
         }

@@ -46,6 +46,8 @@ pub struct Defaults {
     pub slot: Option<Slot>,
     /// Whether what is saved counts as played by hand.
     pub by_hand: bool,
+    /// The battle goes on from a save. That may be a checkpoint, so a copy is kept if it is replaced.
+    pub is_resumed: bool,
 }
 
 /// Whether the fight has ended, and no other follows it.
@@ -87,6 +89,7 @@ impl AutoplayArgs {
         let now = autoplay.now;
         let message = if is_over(&now) { "saved" } else { "saved-go-on" };
         if let Some(mut slot) = requested.or(defaults.slot).filter(|_| !self.saving.no_save) {
+            slot.needs_copy = defaults.is_resumed;
             match slot.write(&Save::new(now, defaults.by_hand)) {
                 Ok(_) if result.as_ref().is_err_and(|error| error.is::<Closed>()) => {}
                 Ok(backup) => {
@@ -148,7 +151,7 @@ impl Autoplay<'_> {
             if interrupt::requested() {
                 break;
             }
-            if self.now.fight.compiled.rerolls() {
+            if self.now.fight.compiled.rerolls() || self.now.fight.compiled.tosses_ties() {
                 // The new order is shown before anyone acts in it.
                 self.step(|battle| battle.prepare_turn())?;
             }

@@ -9,7 +9,7 @@ use serde_json::json;
 use super::Globals;
 use super::options::{Bestiaries, ReportFormat, print_file_warnings};
 use crate::files::bestiary::Bestiary as BestiaryFile;
-use crate::files::catalog::MAX_WARNINGS_SHOWN;
+use crate::files::catalog::{Creatures, MAX_WARNINGS_SHOWN, Scope};
 use crate::files::shelf::{self, FETCH_SRD_COMMAND};
 use crate::parse::text::read_file_or_stdin;
 use crate::scenario::creatures::BUILT_IN;
@@ -18,7 +18,7 @@ use crate::scenario::{PreparedFight, Scenario, creatures};
 use crate::ui::creatures::{self as render, BestiarySummary, CreatureSummary};
 use crate::ui::localizer::Localizer;
 use crate::ui::messages::{Messages, tr};
-use crate::ui::output::Output;
+use crate::ui::output::{Output, warn};
 use crate::ui::text::escape;
 
 /// Keep bestiaries on your shelf, and look creatures up
@@ -37,7 +37,9 @@ pub struct Bestiary {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Put a bestiary on the shelf, where every command finds it
+    /// Put creatures on the shelf, where every command finds them
+    ///
+    /// If the bestiary is there already, they join it, and replace those of the same names.
     #[command(after_help = "Example:\n  turnorder bestiary add srd monsters.json")]
     Add {
         /// What to call it
@@ -48,7 +50,7 @@ enum Command {
     /// List what is on the shelf
     #[command(after_help = "Example:\n  turnorder bestiary list")]
     List,
-    /// Take a bestiary off the shelf
+    /// Take a bestiary off the shelf; a copy of it is kept
     #[command(after_help = "Example:\n  turnorder bestiary remove swamp")]
     Remove {
         /// As `list` shows it
@@ -80,17 +82,20 @@ impl Bestiary {
             Command::Add { name, file } => add(messages, &name, &file)?,
             Command::List => list(messages, out.columns)?,
             Command::Remove { name } => {
-                shelf::remove(&name)?;
-                let line = tr!(messages, "shelf-removed", name = escape(&name));
-                (vec![line], json!({"removed": name}))
+                let copies = shelf::remove(&name)?;
+                let mut lines = vec![tr!(messages, "shelf-removed", name = escape(&name))];
+                lines.extend(copy_lines(messages, &copies));
+                (lines, json!({"removed": name, "copies": copies}))
             }
             Command::Show { creature, bestiaries } => {
                 let name = creature.join(" ");
-                let all = bestiaries.catalog().creatures(&[], Path::new(""), Some(&name))?;
+                let all = bestiaries.catalog().creatures(&Scope::default(), Some(&name))?;
                 show(messages, &all, &name)?
             }
             Command::Find { word, bestiaries } => {
-                let all = bestiaries.catalog().creatures(&[], Path::new(""), None)?;
+                let Creatures { all, unreadable } =
+                    bestiaries.catalog().creatures(&Scope::default(), None)?;
+                unreadable.iter().for_each(|cause| warn(messages, cause));
                 let found = render::search(&all.combatants, &word.join(" "));
                 let summaries: Vec<_> = found.iter().copied().map(CreatureSummary::new).collect();
                 let lines = render::creature_table(messages, &found, out.columns);
@@ -118,22 +123,33 @@ fn add(messages: &Messages, name: &str, file: &Path) -> Result<Response> {
     let bytes = read_file_or_stdin(file).with_context(file_name)?;
     let bestiary = BestiaryFile::from_bytes(file, &bytes).with_context(file_name)?.convert_all();
     print_file_warnings(file, &bestiary.warnings, MAX_WARNINGS_SHOWN);
-    let backup = shelf::add(name, &bestiary, &bytes)?;
+    let copies = shelf::add(name, &bestiary, &bytes)?;
+    let whole = shelf::find(name).map(|shelved| shelved.open_lazily()).transpose()?;
+    let total = whole.map_or(0, |it| it.creatures.combatants.len());
     let summary = BestiarySummary::new(name, &bestiary.creatures);
     let BestiarySummary { creatures, noted, .. } = summary;
     let added =
         tr!(messages, "shelf-added", name = escape(name), creatures = creatures, noted = noted);
     let mut lines = vec![added];
-    if let Some(path) = backup {
-        lines.push(tr!(messages, "shelf-replaced", path = escape(&path.display().to_string())));
-    }
+    let kept = total.saturating_sub(creatures);
+    lines.extend((kept > 0).then(|| tr!(messages, "shelf-kept", creatures = kept)));
+    lines.extend(copy_lines(messages, &copies));
     Ok((lines, json!(summary)))
+}
+
+fn copy_lines(messages: &Messages, copies: &[PathBuf]) -> impl Iterator<Item = String> {
+    copies
+        .iter()
+        .map(|path| tr!(messages, "shelf-copy", path = escape(&path.display().to_string())))
 }
 
 fn list(messages: &Messages, columns: usize) -> Result<Response> {
     let mut shelved = Vec::new();
     for file in shelf::all() {
-        shelved.push(BestiarySummary::new(&file.name, &BestiaryFile::open(&file.path)?.creatures));
+        match file.open_lazily() {
+            Ok(it) => shelved.push(BestiarySummary::new(&file.name, &it.convert_all().creatures)),
+            Err(error) => warn(messages, &format!("{error:#}")),
+        }
     }
     let built_in =
         BestiarySummary::new(BUILT_IN, &BestiaryFile::built_in()?.convert_all().creatures);
@@ -144,10 +160,11 @@ fn list(messages: &Messages, columns: usize) -> Result<Response> {
     Ok((lines, json!({"shelf": shelved, "built_in": built_in, "folder": folder})))
 }
 
-fn show(messages: &Messages, all: &Scenario, name: &str) -> Result<Response> {
+fn show(messages: &Messages, known: &Creatures, name: &str) -> Result<Response> {
+    let all = &known.all;
     let found = creatures::find(&all.combatants, name).ok_or_else(|| {
-        let error = creatures::unknown_creature(&all.combatants, name);
-        shelf::with_srd_hint(&error, anyhow!("{error}"))
+        let error = creatures::unknown_creature(all, name);
+        known.explain(&error, anyhow!("{error}"))
     })?;
     let name = found.name.clone();
     let def = CombatantDef { from: Some(name.clone()), name, ..CombatantDef::default() };

@@ -18,7 +18,7 @@ use crate::ui::text::shell_quote;
 #[derive(Args)]
 #[command(after_help = "Example:\n  turnorder load saves/battle.json --to-end")]
 pub struct Load {
-    /// The save. It goes on for 10 turns, and is written back
+    /// The save. It goes on for 10 turns and is written back, with a copy kept as SAVE.bak
     #[arg(value_name = "SAVE")]
     path: PathBuf,
     #[command(flatten)]
@@ -39,7 +39,7 @@ impl Load {
         }
         let slot = (continues && !by_hand)
             .then(|| Slot::opened(self.path, self.autoplay.saving.force, bytes));
-        let defaults = Defaults { turns: Some(DEFAULT_TURNS), slot, by_hand };
+        let defaults = Defaults { turns: Some(DEFAULT_TURNS), slot, by_hand, is_resumed: true };
         let console = self.autoplay.console(globals);
         self.autoplay.run(messages, saved, console, defaults, |console, now| {
             console.print_loaded(Localizer { messages, fight: &now.fight }, &now.state)

@@ -67,10 +67,10 @@ impl New {
     }
 }
 
-fn party_file(messages: &Messages, (classes, level): (&str, u32)) -> Result<String> {
+fn party_file(messages: &Messages, (classes, level): (&str, Option<u32>)) -> Result<String> {
     let mut text = format!("# {}\n{EXAMPLE_KEYS}", tr!(messages, "new-party"));
     text += &format!("# {}\nlibrary = \"{D20}\"\n", tr!(messages, "new-party-how"));
-    for hero in party::parse(d20(), classes, level)? {
+    for hero in party::parse(d20(), classes, level.unwrap_or(1))? {
         text += &format!("\n[[combatants]]\n{}", toml::to_string(&to_json(&hero))?);
     }
     Ok(text)

@@ -33,7 +33,9 @@ const EXAMPLE_RUNS: u64 = 400;
 type Computed = Result<crate::analysis::odds::Odds, ExactError>;
 
 pub(super) fn too_large_error(messages: &Messages, source: &Path, error: ExactError) -> Error {
-    let (source, why) = (source.display().to_string(), why_not_exact(messages, error));
+    let source = Some(source.display().to_string()).filter(|name| !name.is_empty());
+    let (source, why) =
+        (source.unwrap_or(tr!(messages, "this-fight")), why_not_exact(messages, error));
     anyhow!(tr!(messages, "too-large-for-exact", source = source, why = why))
 }
 
@@ -84,6 +86,7 @@ impl Odds {
             sources.iter().map(|(path, changes)| changes.open(path)).collect::<Result<Vec<_>>>()?;
         self.expect.iter().try_for_each(|expected| expected.check_team(&loaded[0].fight))?;
         loaded.iter_mut().for_each(|it| it.hide_secrets_or_warn(messages));
+        loaded.iter().try_for_each(|it| it.ensure_no_runaway(messages))?;
         self.analysis.start()?;
         let warnings = Loaded::warn_all(&loaded, messages);
         let computed = self.compute_all(&loaded, seed, messages)?;

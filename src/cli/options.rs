@@ -13,7 +13,7 @@ use crate::analysis::Budget;
 use crate::dice::cards::ThreeCards;
 use crate::dice::{Seed, SeededRng};
 use crate::files::catalog::{Cache, Catalog};
-use crate::files::page;
+use crate::files::page::PageFile;
 use crate::record::Snapshot;
 use crate::terms::word;
 use crate::ui::interrupt;
@@ -184,6 +184,9 @@ pub struct Analysis {
     /// Also write the report as one self-contained page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Let --html replace a file that is no report; a copy of it is kept
+    #[arg(long, requires = "html")]
+    force: bool,
     #[command(flatten)]
     pub seeding: Seeding,
     #[command(flatten)]
@@ -193,8 +196,12 @@ pub struct Analysis {
 impl Analysis {
     /// Starts the threads. It validates --html first, so that a long computation is not wasted.
     pub fn start(&self) -> Result<()> {
-        self.html.as_deref().map_or(Ok(()), page::check)?;
+        self.page().map_or(Ok(()), |page| page.check())?;
         self.threads.start()
+    }
+
+    fn page(&self) -> Option<PageFile<'_>> {
+        Some(PageFile { path: self.html.as_deref()?, force: self.force })
     }
 
     /// Prints the report, and also writes it as a page if --html was given.
@@ -221,14 +228,16 @@ impl Analysis {
 
     /// A page is read away from the terminal, so it repeats the warnings under its lead.
     fn write_html(&self, blocks: &[Block], warnings: &[String], messages: &Messages) -> Result<()> {
-        let Some(path) = &self.html else { return Ok(()) };
+        let Some(page) = self.page() else { return Ok(()) };
         let paint = |text| Style::Warning.paint(tr!(messages, "warning", text = escape(text)));
         let warnings: Vec<_> = warnings.iter().map(|text| Block::Text(paint(text))).collect();
         let lead = blocks.iter().position(|block| matches!(block, Block::Lead(_)));
         let (head, rest) = blocks.split_at(lead.map_or(0, |index| index + 1));
         let blocks: Vec<_> = head.iter().chain(&warnings).chain(rest).collect();
-        page::write(path, &html::render_page(&blocks, messages.language)?)?;
-        notice(&tr!(messages, "saved", path = path.display().to_string()));
+        if let Some(copy) = page.write(&html::render_page(&blocks, messages.language)?)? {
+            notice(&tr!(messages, "backup", path = copy.display().to_string()));
+        }
+        notice(&tr!(messages, "saved", path = page.path.display().to_string()));
         Ok(())
     }
 }

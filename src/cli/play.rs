@@ -2,18 +2,19 @@
 
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use anyhow::{Result, bail};
 use clap::Args;
 
-use super::options::{Saving, Seeding, fresh_seed};
+use super::options::{Bestiaries, Saving, Seeding, fresh_seed};
 use super::source::{Changes, SOURCE_HELP, find_team, source_path};
 use super::{Globals, WrongUsage};
+use crate::files::catalog::{Catalog, Creatures, Scope};
 use crate::files::save::{Autosaver, Save, Slot};
 use crate::files::source::Source;
 use crate::files::{built_in, library};
-use crate::play::{Control, Game, History};
+use crate::play::{Control, Game, History, KnownCreatures};
 use crate::record::Snapshot;
 use crate::scenario::creatures::is_generic_built_in;
 use crate::scenario::{PreparedFight, Scenario};
@@ -73,7 +74,7 @@ impl Play {
                 let mut slot = Slot::opened(path.into(), self.saving.force, bytes.clone());
                 let history = save.history().unwrap_or_else(|| {
                     warnings.push(tr!(messages, "lost-moves"));
-                    slot.needs_backup = true;
+                    slot.needs_copy = true;
                     History::default()
                 });
                 let is_overwritten =
@@ -92,16 +93,25 @@ impl Play {
         if is_save && !self.changes.vs.is_empty() {
             game.start_next_fight();
         }
-        match self.bestiary(&source, path, game.now().fight.compiled.refereed) {
-            Ok(creatures) => game.bestiary = creatures,
+        let loader = self.changes.loader();
+        let mut scope = match &source {
+            Source::Scenario(draft) => loader.catalog.scope_of(draft, path)?,
+            Source::Save(save, _) => loader.scope_of_save(&save.snapshot.fight.scenario),
+        };
+        scope.own = game.now().fight.scenario.own.clone();
+        match loader.catalog.open_files(&scope) {
+            Ok(_) => {}
             // A save must open even if the bestiaries that it names are gone.
             Err(error) if is_save && self.changes.bestiaries.paths.is_empty() => {
                 warnings.push(tr!(messages, "lost-bestiary", why = format!("{error:#}")));
             }
             Err(error) => return Err(error),
         }
+        let (bestiaries, fight) = (self.changes.bestiaries.clone(), game.now().fight.clone());
+        game.set_bestiary(move || known_creatures(&bestiaries, &scope, &fight));
+        game.restore_pending();
         warnings.iter().for_each(|text| warn(messages, text));
-        let is_own = |path: &PathBuf| own_slot.as_ref().is_some_and(|own| own.path == *path);
+        let is_own = |path: &PathBuf| own_slot.as_ref().is_some_and(|own| own.is_at(path));
         let requested = self.saving.save.clone().filter(|path| !is_own(path));
         let requested = requested.map(|path| Slot::new(path, self.saving.force));
         requested.as_ref().map_or(Ok(()), |slot| slot.check(&Save::from_game(&game)))?;
@@ -122,6 +132,9 @@ impl Play {
         if self.plain || format == BattleFormat::Jsonl || !has_terminal {
             lines::run(&mut play, &mut autosaver, Console::new(format, globals.animate_sort))?;
         } else {
+            // Read the shelf meanwhile, so that `add` does not have to wait for it.
+            let bestiary = play.game.bestiary.clone();
+            std::thread::spawn(move || _ = LazyLock::force(&bestiary));
             let warning;
             (autosaver, warning) = screen::run(&mut play, autosaver)?;
             warning.inspect(|text| warn(messages, text));
@@ -144,32 +157,6 @@ impl Play {
         Ok(Game::resume(&save.snapshot, history, &flags.join(" "), changed, control))
     }
 
-    /// The creatures that `add` knows. `--bestiary` replaces the bestiaries that a save names.
-    fn bestiary(&self, source: &Source, path: &Path, refereed: bool) -> Result<Arc<Scenario>> {
-        let bestiaries = &self.changes.bestiaries;
-        let named = match source {
-            Source::Scenario(draft) => &draft.scenario.bestiary[..],
-            Source::Save(save, _) if bestiaries.paths.is_empty() => {
-                &save.snapshot.fight.scenario.bestiary
-            }
-            Source::Save(..) => &[],
-        };
-        let mut creatures = bestiaries.catalog().creatures(named, path, None)?;
-        // When a referee adds a "Goblin", they do not mean the built-in one.
-        if refereed {
-            Arc::make_mut(&mut creatures).combatants.retain(|def| !is_generic_built_in(def));
-        }
-        let Source::Scenario(draft) = source else { return Ok(creatures) };
-        let mut creatures = draft.merge_creatures_into(creatures);
-        if !draft.scenario.actions.is_empty() {
-            let mut own =
-                Scenario { actions: draft.scenario.actions.clone(), ..Scenario::default() };
-            own.import_definitions(&creatures);
-            Arc::make_mut(&mut creatures).actions = own.actions;
-        }
-        Ok(creatures)
-    }
-
     fn control(&self, fight: &PreparedFight, saved: Option<&Control>) -> Result<Control> {
         let compiled = &fight.compiled;
         let team = match (self.control.as_deref(), saved) {
@@ -183,4 +170,22 @@ impl Play {
         };
         Ok(Control::Team(compiled.team(team).name.clone()))
     }
+}
+
+/// The creatures that `add` knows. This prints nothing, because the full screen may be open.
+fn known_creatures(files: &Bestiaries, scope: &Scope, fight: &PreparedFight) -> KnownCreatures {
+    let catalog = Catalog { warn: |_, _, _| {}, ..files.catalog() };
+    let Creatures { all, unreadable } = catalog.creatures(scope, None).unwrap_or_else(|_| {
+        // The player has been told that a save's bestiary is gone.
+        let combatants = scope.libraries.clone();
+        let all = Scenario { combatants, own: scope.own.clone(), ..Scenario::default() };
+        Creatures { all: all.into(), unreadable: None }
+    });
+    let mut all = Arc::unwrap_or_clone(all);
+    // When a referee adds a "Goblin", they do not mean the built-in one.
+    all.combatants.retain(|def| !(fight.compiled.refereed && is_generic_built_in(def)));
+    let mut own = Scenario { actions: fight.scenario.actions.clone(), ..Scenario::default() };
+    own.import_definitions(&all);
+    all.actions = own.actions;
+    KnownCreatures { all, unreadable }
 }

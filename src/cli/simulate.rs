@@ -56,8 +56,8 @@ impl Simulate {
             }
         };
         let slot = Some(Slot::new(DEFAULT_SAVE_PATH.into(), self.autoplay.saving.force));
-        let defaults =
-            Defaults { turns: is_classic.then_some(DEFAULT_TURNS), slot, by_hand: false };
+        let (turns, is_resumed) = (is_classic.then_some(DEFAULT_TURNS), opening.is_none());
+        let defaults = Defaults { turns, slot, by_hand: false, is_resumed };
         self.autoplay.run(&globals.messages, now, console, defaults, |console, now| {
             console.print_text(self.seeding.explanation(&localizer).as_slice())?;
             match opening {

@@ -75,6 +75,7 @@ impl Solve {
         }
         loaded.hide_secrets_or_warn(messages);
         let warnings = loaded.warn(messages);
+        loaded.ensure_no_runaway(messages)?;
         self.threads.start()?;
         let (team, seed) = (find_team(&loaded.fight, self.team.as_deref())?, self.seeding.seed());
         let (matchup, budget) = (loaded.matchup(), self.memory.budget());

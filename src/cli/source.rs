@@ -8,9 +8,13 @@ use indexmap::IndexSet;
 
 use super::WrongUsage;
 use super::options::{Bestiaries, one_of};
+use crate::analysis::runaway;
+use crate::battle::MAX_ACTIVATIONS;
+use crate::event::Activation;
 use crate::files::load::{Loaded, Loader};
 use crate::files::source::Source;
 use crate::scenario::error::Suggestion;
+use crate::scenario::model::name_key;
 use crate::scenario::setting::Setting;
 use crate::scenario::warnings::warnings;
 use crate::scenario::{PARTY, PreparedFight};
@@ -36,7 +40,7 @@ pub struct Changes {
     /// Who acts next
     #[arg(long, value_name = "SCHEME", ignore_case = true, value_parser = one_of::<Scheme>())]
     order: Option<Scheme>,
-    /// Creatures in place of every team but the party, like "2 Ogre, 4 Goblin"; with ; a series, like "6 Orc; short rest; Troll"; in odds and tune repeatable, for a table
+    /// Creatures in place of every team but the party, like "2 Ogre, 4 Goblin"; with ; a series, like "6 Orc; short rest; Troll"; a number picks one of the scenario's fights; in odds and tune repeatable, for a table
     #[arg(long, value_name = "CREATURES")]
     pub vs: Vec<String>,
     /// How many every area catches, such as a breath or a Fireball [default: 2 to 6, by its size]
@@ -50,7 +54,7 @@ pub struct Changes {
 
 #[derive(Args, Clone, Default)]
 pub struct Party {
-    /// Heroes of the d20 library as the party, like "fighter, Quill: wizard 6, 2 rogues"
+    /// Heroes of the d20 library as the party, like "fighter, Quill: wizard 6, 2 rogues"; or a game's own heroes by name
     #[arg(long = "party", id = "party", value_name = "CLASSES")]
     pub classes: Option<String>,
     /// Their level, unless one follows the class [default: 1]
@@ -59,9 +63,9 @@ pub struct Party {
 }
 
 impl Party {
-    /// The list of classes and their default level; `None` without --party.
-    pub fn spec(&self) -> Option<(&str, u32)> {
-        Some((self.classes.as_deref()?, self.level.unwrap_or(1)))
+    /// The list of heroes and their level; `None` without --party.
+    pub fn spec(&self) -> Option<(&str, Option<u32>)> {
+        Some((self.classes.as_deref()?, self.level))
     }
 }
 
@@ -73,8 +77,8 @@ pub fn source_path(source: &Option<PathBuf>) -> &Path {
 /// Finds a team by name, ignoring case. The default is the party of a series, or else the team named party, or
 /// else the first team.
 pub fn find_team(fight: &PreparedFight, name: Option<&str>) -> Result<TeamId> {
-    let (teams, wanted) = (&fight.compiled.teams, name.unwrap_or(PARTY).to_lowercase());
-    let exact = teams.iter().position(|team| team.name.to_lowercase() == wanted);
+    let (teams, wanted) = (&fight.compiled.teams, name_key(name.unwrap_or(PARTY)));
+    let exact = teams.iter().position(|team| name_key(&team.name) == wanted);
     match (exact, name) {
         (_, None) if let Some(series) = &fight.compiled.series => Ok(series.party),
         (Some(index), _) => Ok(TeamId::from_index(index)),
@@ -196,6 +200,15 @@ impl Loaded {
         let state = &self.saved.as_ref().filter(|saved| !saved.view().has_next_fight())?.state;
         let outcome = standings::outcome_text(self.localizer(messages), state, state.outcome?);
         Some(format!("{} {outcome}", tr!(messages, "already-over")))
+    }
+
+    /// Refuses to analyze a fight whose triggered actions set each other off without end.
+    pub fn ensure_no_runaway(&self, messages: &Messages) -> Result<()> {
+        let Some(Activation { actor, action, .. }) = runaway::find(self.matchup()) else {
+            return Ok(());
+        };
+        let action = self.localizer(messages).action(actor, action);
+        bail!(tr!(messages, "runaway", action = action, count = u32::from(MAX_ACTIVATIONS)))
     }
 
     pub fn ensure_not_over(&self, messages: &Messages) -> Result<()> {

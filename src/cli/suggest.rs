@@ -1,7 +1,7 @@
 //! The `suggest` command.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
@@ -15,9 +15,10 @@ use crate::dnd5e::affinity::{self, Affinity};
 use crate::files::load::{Loaded, flag_error};
 use crate::files::source::Source;
 use crate::scenario::creatures::BUILT_IN;
-use crate::scenario::model::CombatantDef;
-use crate::scenario::{creatures, opponents};
+use crate::scenario::model::{CombatantDef, name_key};
+use crate::scenario::{Scenario, creatures, opponents};
 use crate::ui::messages::tr;
+use crate::ui::output::warn;
 use crate::ui::progress::Progress;
 use crate::ui::report::Subject;
 use crate::ui::report::suggest::SuggestReport;
@@ -67,28 +68,32 @@ impl Suggest {
         }
         let (path, seed) = (source_path(&self.source), self.analysis.seeding.seed());
         let source = self.changes.loader().open_source(path)?;
-        let (named, folder) = match &source {
-            Source::Scenario(draft) => (&draft.scenario.bestiary, path),
+        let loader = self.changes.loader();
+        let scope = match &source {
+            Source::Scenario(draft) => loader.catalog.scope_of(draft, path)?,
             Source::Save(save, _) if save.snapshot.state.last_team_standing().is_none() => {
                 bail!(
                     "nobody has won the battle in this save, so there is no next fight to find; finish it first"
                 )
             }
-            Source::Save(save, _) => (&save.snapshot.fight.scenario.bestiary, Path::new("")),
+            Source::Save(save, _) => loader.scope_of_save(&save.snapshot.fight.scenario),
         };
-        let catalog = self.changes.bestiaries.catalog();
-        let all = catalog.creatures(named, folder, None)?;
-        let parse_groups = |text| opponents::parse_groups(&all.combatants, text);
+        let known = loader.creatures(&source, path, None)?;
+        known.unreadable.iter().for_each(|cause| warn(messages, cause));
+        let all = &known.all;
+        let parse_groups = |text| opponents::parse_groups(all, text);
         let required = self.with.as_deref().map_or(Ok(Vec::new()), parse_groups);
-        let required = required.map_err(|error| flag_error("--with", error))?;
-        let creatures = self.candidates(&all.combatants, &catalog.file_names(named, folder))?;
+        let required = required.map_err(|error| flag_error("--with", &known, error))?;
+        let creatures = self.candidates(all, &loader.catalog.file_names(&scope))?;
         let against =
             |encounter: &Encounter| self.changes.with_vs(encounter.to_string()).load(&source, path);
         let first = self.open_any_fight(&required, &creatures, &against)?;
         let team = find_team(&first.fight, None)?;
         let warnings = first.warn_about_settings(messages);
+        first.ensure_no_runaway(messages)?;
         self.analysis.start()?;
-        let party_size = first.fight.compiled.team(team).members.len() as u64;
+        let members = first.fight.compiled.team(team).members.iter();
+        let party_size = members.filter(|id| !first.matchup().has_left(**id)).count() as u64;
         let goal = match self.win {
             Some(win) => Goal::Win(win.0),
             None => Goal::Difficulty(self.difficulty.unwrap_or(Difficulty::Medium)),
@@ -146,25 +151,27 @@ impl Suggest {
     /// are included only if those are few.
     fn candidates<'a>(
         &self,
-        all: &'a [CombatantDef],
+        bestiary: &'a Scenario,
         files: &[String],
     ) -> Result<Vec<&'a CombatantDef>> {
+        let all = &bestiary.combatants;
         let source = |it: &'a CombatantDef| it.source.as_deref().unwrap_or_default();
         let has_enough = all.iter().filter(|it| source(it) == BUILT_IN).count() * 2 < all.len();
         let mut seen = HashSet::new();
-        let available = all.iter().filter(|it| {
+        let own = bestiary.own.opponents.iter().filter(|_| bestiary.own.is_own_game);
+        let available = own.chain(all).filter(|it| {
             // For a creature with several forms, use the one that its plain name finds.
             let stem = it.name.split(',').next().unwrap_or_default();
             let is_default_form = stem == it.name
                 || creatures::find(all, stem).is_some_and(|found| found.name == it.name);
             let is_wanted = match files {
+                _ if it.source.is_none() => {
+                    bestiary.own.is_own_game || bestiary.own.of_libraries.contains(it)
+                }
                 [] => !has_enough || source(it) != BUILT_IN,
                 _ => files.iter().any(|file| file == source(it)),
             };
-            seen.insert(it.name.to_lowercase())
-                && is_wanted
-                && is_default_form
-                && it.can_be_opponent()
+            seen.insert(name_key(&it.name)) && is_wanted && is_default_form && it.can_be_opponent()
         });
         let matching = available.filter(|it| self.matches_filters(it));
         let (complete, partial): (Vec<_>, Vec<_>) =

@@ -105,6 +105,7 @@ impl Tune {
         }
         let warnings = Loaded::warn_all(&loaded, messages);
         let team = find_team(&loaded[0].fight, self.team.as_deref())?;
+        loaded.iter().try_for_each(|it| it.ensure_no_runaway(messages))?;
         self.analysis.start()?;
         let progress = Progress::new(tr!(messages, "working"));
         let experiment = Experiment { seeds: SeedMode::PerBattle(seed), watcher: &progress };

@@ -64,6 +64,7 @@ impl Weigh {
         loaded.hide_secrets_or_warn(messages);
         let warnings = loaded.warn(messages);
         let team = find_team(&loaded.fight, self.team.as_deref())?;
+        loaded.ensure_no_runaway(messages)?;
         self.analysis.start()?;
         let builder = VariantBuilder::new(&self.changes, &source, path)?;
         let base = loaded.variant(team);

@@ -59,10 +59,10 @@ impl PreparedFight {
         enemies.into_iter().map(CombatantDef::experience).sum()
     }
 
-    /// The team's low, moderate and high budgets; `None` unless every member has a level from 1 to 20.
-    fn budgets(&self, team: TeamId) -> Option<[u32; 3]> {
+    /// Their low, moderate and high budgets; `None` unless each has a level from 1 to 20.
+    fn budgets(&self, members: &[CombatantId]) -> Option<[u32; 3]> {
         let mut sums = [0; 3];
-        for def in self.unsummoned_defs(&self.compiled.team(team).members) {
+        for def in self.unsummoned_defs(members) {
             let level: usize = def.level()?.0.trim().parse().ok()?;
             let budgets = BUDGETS.get(level.checked_sub(1)?)?;
             sums = std::array::from_fn(|index| sums[index] + budgets[index]);
@@ -70,8 +70,11 @@ impl PreparedFight {
         Some(sums)
     }
 
-    pub fn lowest_budget(&self, team: TeamId) -> Option<Budget> {
-        let (points, budgets) = (self.experience_for(team)?, self.budgets(team)?);
+    /// `departed` names those who have left the team.
+    pub fn lowest_budget(&self, team: TeamId, departed: &[&str]) -> Option<Budget> {
+        let mut members = self.compiled.team(team).members.clone();
+        members.retain(|id| !departed.contains(&self.compiled.name(*id)));
+        let (points, budgets) = (self.experience_for(team)?, self.budgets(&members)?);
         let exceeded = budgets.iter().filter(|budget| points > **budget).count();
         Some([Budget::Low, Budget::Moderate, Budget::High, Budget::Above][exceeded])
     }

@@ -30,6 +30,9 @@ fn parse_hero(
     let (count, rest) = split_count(&rest);
     let (word, level) = split_number(rest);
     let class = find_class(library, word).ok_or_else(|| unknown_class(library, word))?;
+    if count == 0 {
+        return Err(ErrorKind::NoneOf(class.name.clone()));
+    }
     let level = if level.is_empty() { Amount::from(&default_level) } else { Amount(level.into()) };
     Ok(CombatantDef {
         name: if name.is_empty() { class.name.clone() } else { name.into() },

@@ -1,12 +1,12 @@
 //! Reads one bestiary file: a scenario, a save or a roster of ours, or another tool's file.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::draft::Draft;
-use super::library::{D20, d20};
+use super::library::{D20, d20, is_d20_library};
 use super::roster;
 use super::roster::unused::{UnusedColumn, UnusedData};
 use super::save::Save;
@@ -14,7 +14,7 @@ use crate::import::{self, StatBlock};
 use crate::parse::document::Format;
 use crate::parse::text::{decode, read_file_or_stdin};
 use crate::scenario::Scenario;
-use crate::scenario::model::{CombatantDef, OneOrMany};
+use crate::scenario::model::{CombatantDef, OneOrMany, name_key};
 
 const BUILT_IN: [(&str, &str); 2] = [
     ("bestiary.toml", include_str!("../../examples/bestiary.toml")),
@@ -30,7 +30,7 @@ pub struct Bestiary {
     pub unused: UnusedData,
     /// Whether it is another tool's file.
     pub is_imported: bool,
-    /// The creatures' names in lower case.
+    /// The `name_key` of each creature.
     names: HashSet<String>,
     /// Imported creatures that are not yet converted, each with the index of its placeholder.
     pending: Vec<(usize, StatBlock)>,
@@ -63,11 +63,35 @@ impl Bestiary {
     pub fn built_in() -> Result<Self> {
         let [toml, markdown] =
             BUILT_IN.map(|(name, text)| Self::from_bytes(Path::new(name), text.as_bytes()));
-        let (first, mut all) = (toml?.creatures, markdown?);
-        all.pending.iter_mut().for_each(|(index, _)| *index += first.combatants.len());
-        let combatants = [first.combatants, all.creatures.combatants].concat();
-        all.creatures = Scenario { combatants, ..first };
-        Ok(all)
+        Ok(toml?.followed_by(markdown?))
+    }
+
+    /// Adds the creatures and definitions of `other` whose names are not taken.
+    pub fn followed_by(mut self, other: Self) -> Self {
+        self.creatures.import_definitions(&other.creatures);
+        self.creatures.import_translations(&other.creatures);
+        if other.is_d20() && !self.is_d20() {
+            self.creatures.library = other.creatures.library;
+        }
+        let mut pending: HashMap<_, _> = other.pending.into_iter().collect();
+        for (index, def) in other.creatures.combatants.into_iter().enumerate() {
+            if self.names.insert(name_key(&def.name)) {
+                let new_index = self.creatures.combatants.len();
+                self.pending.extend(pending.remove(&index).map(|block| (new_index, block)));
+                self.creatures.combatants.push(def);
+            }
+        }
+        self
+    }
+
+    /// Whether it has a creature for every name in `other`.
+    pub fn covers(&self, other: &Self) -> bool {
+        self.names.is_superset(&other.names)
+    }
+
+    /// Whether its creatures are made for the d20 library, as all stat blocks are.
+    pub fn is_d20(&self) -> bool {
+        self.creatures.library.iter().any(|name| is_d20_library(name))
     }
 
     /// Reads lazily, as `open_lazily` does.
@@ -144,6 +168,9 @@ impl Bestiary {
             if !is_only_d20 || draft.scenario.combatants.iter().any(|def| def.from.is_some()) {
                 draft.load_libraries(path)?;
             }
+            if draft.origin.uses_d20() {
+                draft.scenario.library = OneOrMany::one(D20.into());
+            }
             draft.scenario.combatants.extend(draft.creatures);
             draft.scenario
         };
@@ -179,7 +206,7 @@ impl Bestiary {
             Ok(def) if def.name.trim().is_empty() || def.name.chars().nth(200).is_some() => {
                 "its name is missing, or past the limit of 200 characters; it is left out".into()
             }
-            Ok(def) if !self.names.insert(def.name.to_lowercase()) => {
+            Ok(def) if !self.names.insert(name_key(&def.name)) => {
                 "that name was there already, and the first stands".into()
             }
             Ok(def) => {

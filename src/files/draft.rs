@@ -2,16 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
+use serde_json::Value;
 
+use super::library::is_d20_library;
 use super::roster;
 use super::roster::unused::UnusedData;
 use crate::parse::document::{self, Format};
 use crate::scenario::Scenario;
-use crate::scenario::error::{FieldPath, PathSegment, ScenarioError};
-use crate::scenario::model::{CombatantDef, look_up};
+use crate::scenario::error::{ErrorKind, FieldPath, PathSegment, ScenarioError, shortened};
+use crate::scenario::model::{CombatantDef, is_same_name, look_up, to_json};
 
 pub const BESTIARY_HINT: &str = "take creatures from it, as in `turnorder odds party --vs \"2 NAME\" --bestiary FILE`, or list them with `turnorder import FILE`";
 
@@ -36,6 +37,8 @@ pub struct Origin {
     is_teamless: bool,
     /// Each library, with the formulas, actions and conditions that came from it.
     libraries: Vec<(Vec<FieldPath>, Origin)>,
+    /// The names of the combatants that this file itself lists.
+    combatants: Vec<String>,
 }
 
 #[derive(Clone, Default)]
@@ -48,32 +51,19 @@ enum Lines {
 }
 
 impl Origin {
-    pub fn named(name: &str) -> Self {
-        Self { name: name.into(), ..Self::default() }
-    }
-
     pub fn is_roster(&self) -> bool {
         matches!(self.lines, Lines::Rows(_))
     }
 
-    pub fn has_library(&self, name: &str) -> bool {
-        self.libraries.iter().any(|(_, library)| library.name == name)
+    /// Whether any of its libraries, or of theirs, is the d20 library.
+    pub fn uses_d20(&self) -> bool {
+        let mut libraries = self.libraries.iter().map(|(_, library)| library);
+        libraries.any(|library| is_d20_library(&library.name) || library.uses_d20())
     }
 
     /// Adds the file and the line to an error.
     pub fn error_for(&self, error: &ScenarioError) -> anyhow::Error {
-        let (origin, field) = (self.origin_of(&error.field), &error.field);
-        if !std::ptr::eq(origin, self) {
-            return origin.error_for(error);
-        }
-        let line = self.line_of(field).map(|line| format!("line {line}: ")).unwrap_or_default();
-        let hint = match error.field.0.last() {
-            Some(PathSegment::Name(key)) if key == "team" && self.is_teamless => {
-                format!(". Nobody in it has a team; if it is a bestiary, {BESTIARY_HINT}")
-            }
-            _ => self.action_definition_hint(field).unwrap_or_default(),
-        };
-        anyhow!("{}: {line}{error}{hint}", self.name)
+        self.error_at(&error.field, error)
     }
 
     /// The library that a field came from, or else this file.
@@ -93,24 +83,86 @@ impl Origin {
         }
     }
 
-    /// Names the library that defines a combatant's action, as the mistake may be there.
-    fn action_definition_hint(&self, field: &FieldPath) -> Option<String> {
-        let [_, _, PathSegment::Name(_), PathSegment::Index(_, Some(name)), rest @ ..] =
-            &field.0[..]
-        else {
-            return None;
-        };
-        let mut defined = FieldPath::default().key("actions").key(name);
-        defined.0.extend_from_slice(rest);
-        let library =
-            Some(self.origin_of(&defined)).filter(|origin| !std::ptr::eq(*origin, self))?;
-        let line =
-            library.line_of(&defined).map(|line| format!(", line {line}")).unwrap_or_default();
-        Some(format!(" (the action is defined in {}{line})", library.name))
+    /// The library that lists a creature, and the creature's index there.
+    fn library_of(&self, creature: &str) -> Option<(&Self, usize)> {
+        self.libraries.iter().find_map(|(_, library)| {
+            let index = library.combatants.iter().position(|name| is_same_name(name, creature));
+            index.map(|index| (library, index)).or_else(|| library.library_of(creature))
+        })
+    }
+
+    /// The error as it is worded for the combatant, at the place where the value is defined.
+    fn error_at(&self, defined: &FieldPath, error: &ScenarioError) -> anyhow::Error {
+        let origin = self.origin_of(defined);
+        let line = origin.line_of(defined).map(|line| format!("line {line}: "));
+        let lacks_team = defined.0.last() == Some(&PathSegment::Name("team".into()));
+        let hint = (lacks_team && origin.is_teamless)
+            .then(|| format!(". Nobody in it has a team; if it is a bestiary, {BESTIARY_HINT}"));
+        anyhow!("{}: {}{error}{}", origin.name, line.unwrap_or_default(), hint.unwrap_or_default())
     }
 }
 
 impl Draft {
+    /// Adds to an error the file and the line where the wrong value is written. That may be a
+    /// library or a bestiary. `resolved` is the scenario after its creatures were copied in.
+    pub fn locate(&self, error: &ScenarioError, resolved: &Scenario) -> anyhow::Error {
+        let path = &error.field.0;
+        let is_list = |it: &PathSegment| *it == PathSegment::Name("combatants".into());
+        let Some([PathSegment::Index(_, Some(name)), inner @ ..]) =
+            path.iter().position(is_list).map(|list| &path[list + 1..])
+        else {
+            return self.origin.error_for(error);
+        };
+        let is_it = |def: &&CombatantDef| shortened(def.name_or_base()).eq_ignore_ascii_case(name);
+        // Several fights may have an entry of one name, so the error's own path is tried first.
+        let mut namesakes = self.scenario.all_combatants().filter(is_it);
+        let is_here =
+            |def: &&CombatantDef| self.path_of(def).is_some_and(|it| error.field.starts_with(&it));
+        let written = namesakes.clone().find(is_here).or(namesakes.next());
+        let keys = written.map(to_json).unwrap_or_default();
+        let has = |keys: &Value, key: Option<&PathSegment>| matches!(key, Some(PathSegment::Name(key)) if keys.get(key).is_some());
+        if let [PathSegment::Name(_), PathSegment::Index(_, Some(action)), rest @ ..] = inner
+            && let Some((action, _)) = look_up(&self.scenario.actions, action)
+        {
+            let own = written.iter().flat_map(|def| def.actions.iter().chain(&*def.more_actions));
+            let mut own =
+                own.filter(|it| is_same_name(it.from.as_ref().unwrap_or(&it.name), action));
+            if !own.any(|it| has(&to_json(it), rest.first())) {
+                return self
+                    .origin
+                    .error_at(&FieldPath::root("actions").key(action).join(rest), error);
+            }
+        }
+        let base = written.map_or(Some(name), |def| def.from.as_ref());
+        let is_inherited =
+            !has(&keys, inner.first()) && !matches!(error.kind, ErrorKind::Missing(_));
+        let base = base.filter(|_| is_inherited);
+        if let Some((library, index)) = base.and_then(|base| self.origin.library_of(base)) {
+            return library
+                .error_at(&FieldPath::root("combatants").item(index, None).join(inner), error);
+        }
+        match resolved.all_combatants().find(is_it).and_then(|def| def.source.as_ref()) {
+            Some(bestiary) if base.is_some() => anyhow!("{bestiary}: {error}"),
+            _ => match written.and_then(|def| self.path_of(def)) {
+                Some(entry) => self.origin.error_at(&entry.join(inner), error),
+                None => anyhow!("{}: {error}", self.origin.name),
+            },
+        }
+    }
+
+    /// Where a combatant is written. Flags and `vs` move the combatants, so an error's own path
+    /// may not say.
+    fn path_of(&self, def: &CombatantDef) -> Option<FieldPath> {
+        let fights = self.scenario.fights.iter().enumerate();
+        let fights =
+            fights.map(|(at, it)| (FieldPath::root("fights").item(at, None), &it.combatants));
+        let mut lists =
+            [(FieldPath::default(), &self.scenario.combatants)].into_iter().chain(fights);
+        lists.find_map(|(path, list)| {
+            Some(path.key("combatants").item(list.element_offset(def)?, None))
+        })
+    }
+
     pub(super) fn merge_library(&mut self, library: Self) -> Result<()> {
         let (own, other) = (&self.scenario, &library.scenario);
         let added = [
@@ -122,18 +174,6 @@ impl Draft {
         self.scenario.import_library(other)?;
         self.creatures.extend(library.scenario.combatants.into_iter().chain(library.creatures));
         Ok(())
-    }
-
-    /// Adds the libraries' combatants to a bestiary: creatures before its own, and classes after.
-    pub fn merge_creatures_into(&self, mut bestiary: Arc<Scenario>) -> Arc<Scenario> {
-        if !self.creatures.is_empty() {
-            let (classes, others): (Vec<_>, Vec<_>) =
-                self.creatures.iter().cloned().partition(|def| def.class.is_some());
-            let all = &mut Arc::make_mut(&mut bestiary).combatants;
-            all.splice(..0, others);
-            all.extend(classes);
-        }
-        bestiary
     }
 
     pub fn parse(path: &Path, format: Format, text: &str) -> Result<Self> {
@@ -155,7 +195,9 @@ impl Draft {
             }
         };
         let is_teamless = scenario.combatants.iter().all(|def| def.team.is_none());
-        let origin = Origin { lines, is_teamless, ..Origin::named(&path.display().to_string()) };
+        let combatants = scenario.combatants.iter().map(|def| def.name.clone()).collect();
+        let name = path.display().to_string();
+        let origin = Origin { name, lines, is_teamless, combatants, libraries: Vec::new() };
         scenario.schema = None;
         Ok(Self { scenario, origin, unused, ..Self::default() })
     }

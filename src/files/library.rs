@@ -18,6 +18,11 @@ use crate::scenario::model::{OneOrMany, TextOr};
 
 pub const D20: &str = "d20";
 
+/// Whether this names the d20 library, or a part of it.
+pub fn is_d20_library(name: &str) -> bool {
+    BUILT_IN.iter().any(|(known, _)| known.eq_ignore_ascii_case(name))
+}
+
 /// Each library's name and text.
 pub const BUILT_IN: &[(&str, &str)] = &embed!("libraries":
     "d20", "d20/conditions", "d20/spells", "d20/features", "d20/resting", "d20/monsters",

@@ -1,32 +1,45 @@
-//! Writes an HTML report, without overwriting a file of another kind.
+//! Writes an HTML report. It replaces an earlier report, but no page of the user's own.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::atomic::LockedFile;
-use crate::parse::text::read_bytes;
+use super::replace::{self, BLANK_SEAL, Policy};
 
-fn write_error(path: &Path) -> String {
-    format!("cannot write {}", path.display())
+/// Every report of every release has this in its head.
+const POLICY_TAG: &str = "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n<title>";
+
+pub struct PageFile<'a> {
+    pub path: &'a Path,
+    pub force: bool,
 }
 
-/// Refuses to replace anything but a page, so that a mistyped `--html fight.toml` loses nothing.
-pub fn check(path: &Path) -> Result<()> {
-    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    let has_html_extension = extension == "html" || extension == "htm";
-    let is_html = |bytes: Vec<u8>| bytes.is_empty() || bytes.starts_with(b"<!doctype html>");
-    let is_page = || read_bytes(path).is_ok_and(is_html);
-    ensure!(
-        !path.exists() || path.is_file() && (has_html_extension || is_page()),
-        "{}: something that is no page is there; choose another name",
-        write_error(path)
-    );
-    Ok(())
+impl Policy for PageFile<'_> {
+    fn needs_copy(&self, old: &[u8]) -> Result<bool> {
+        let is_report = String::from_utf8_lossy(old).replace('\r', "").contains(POLICY_TAG);
+        ensure!(
+            self.force || is_report || old.is_empty(),
+            "the file there is not one of turnorder's reports; choose another name, or give --force"
+        );
+        Ok(!old.is_empty() && !replace::is_sealed(old))
+    }
 }
 
-pub fn write(path: &Path, page: &str) -> Result<()> {
-    LockedFile::acquire(path)
-        .and_then(|file| file.write(&file.path, page.as_bytes()))
-        .with_context(|| write_error(path))
+impl PageFile<'_> {
+    /// Fails early if `write` would refuse to replace the file.
+    pub fn check(&self) -> Result<()> {
+        let check = || replace::existing(self.path)?.map(|old| self.needs_copy(&old)).transpose();
+        check().map(drop).with_context(|| self.write_error())
+    }
+
+    /// Returns the path of the copy, if one was made.
+    pub fn write(&self, page: &str) -> Result<Option<PathBuf>> {
+        let page = page.replacen('\n', &format!("\n<!-- turnorder {BLANK_SEAL} -->\n"), 1);
+        replace::write(self.path, replace::seal(&page).as_bytes(), self)
+            .with_context(|| self.write_error())
+    }
+
+    fn write_error(&self) -> String {
+        format!("cannot write {}", self.path.display())
+    }
 }

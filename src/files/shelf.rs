@@ -1,23 +1,40 @@
 //! The user's shelf: bestiaries that are installed once and then available to every command.
+//!
+//! A bestiary has a file for each time that something was added to it: `NAME.bestiary`, then
+//! `NAME.2.bestiary` and so on. If two have a creature of the same name, the later one counts.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use etcetera::BaseStrategy;
 
-use super::atomic::{LockedFile, with_suffix};
 use super::bestiary::Bestiary;
-use crate::scenario::error::{ErrorKind, Suggestion, shortened};
-use crate::scenario::model::{is_same_name, to_json};
+use super::replace::{self, KeepEdits};
+use crate::scenario::error::{Suggestion, shortened};
+use crate::scenario::model::{is_same_name, name_key, to_json};
 
 const EXTENSION: &str = "bestiary";
 const MAX_NAME_LENGTH: usize = 40;
 
 pub const FETCH_SRD_COMMAND: &str = "curl -L https://raw.githubusercontent.com/5e-bits/5e-database/bfd3db4bcc31699cce703b46feb9af3f0ff08999/src/2014/en/5e-SRD-Monsters.json | turnorder bestiary add srd -";
 
-pub struct ShelfFile {
+pub struct Shelved {
     pub name: String,
-    pub path: PathBuf,
+    /// By their numbers.
+    files: BTreeMap<u32, PathBuf>,
+}
+
+impl Shelved {
+    /// Reads it as `Bestiary::open_lazily` does.
+    pub fn open_lazily(&self) -> Result<Bestiary> {
+        let name = &self.name;
+        let files = self.files.values().rev().map(|path| Bestiary::open_lazily(path));
+        let files = files.collect::<Result<Vec<_>>>().with_context(|| {
+            format!("the shelf's {name}, which `turnorder bestiary remove {name}` takes off")
+        })?;
+        Ok(files.into_iter().reduce(Bestiary::followed_by).unwrap_or_default())
+    }
 }
 
 pub fn folder() -> Result<PathBuf> {
@@ -32,19 +49,24 @@ pub fn folder() -> Result<PathBuf> {
 }
 
 /// Sorted by name, which is the order in which they are searched.
-pub fn all() -> Vec<ShelfFile> {
+pub fn all() -> Vec<Shelved> {
     let Ok(Ok(files)) = folder().map(std::fs::read_dir) else { return Vec::new() };
-    let shelved = |path: PathBuf| {
-        let name = path.file_stem()?.to_str()?.into();
-        (path.extension()? == EXTENSION).then_some(ShelfFile { name, path })
-    };
-    let mut all: Vec<_> = files.flatten().filter_map(|file| shelved(file.path())).collect();
-    all.sort_by_key(|file| file.name.to_lowercase());
-    all
+    let mut all = BTreeMap::new();
+    for path in files.flatten().map(|file| file.path()) {
+        let stem = path.file_stem().and_then(|stem| stem.to_str());
+        let Some(stem) = stem.filter(|_| path.extension().is_some_and(|it| it == EXTENSION)) else {
+            continue;
+        };
+        let numbered = stem.rsplit_once('.').and_then(|it| Some((it.0, it.1.parse().ok()?)));
+        let (name, number) = numbered.unwrap_or((stem, 1));
+        let shelved = || Shelved { name: name.into(), files: BTreeMap::new() };
+        all.entry(name_key(name)).or_insert_with(shelved).files.insert(number, path.clone());
+    }
+    all.into_values().collect()
 }
 
-fn find(name: &str) -> Option<ShelfFile> {
-    all().into_iter().find(|file| is_same_name(&file.name, name))
+pub fn find(name: &str) -> Option<Shelved> {
+    all().into_iter().find(|shelved| is_same_name(&shelved.name, name))
 }
 
 pub fn check_name(name: &str) -> Result<()> {
@@ -59,39 +81,39 @@ pub fn check_name(name: &str) -> Result<()> {
 }
 
 /// Stores another tool's file unchanged, so that a later release can read more of it. One of ours
-/// is stored with its libraries merged in. Returns the backup of an earlier file of that name.
-pub fn add(name: &str, bestiary: &Bestiary, bytes: &[u8]) -> Result<Option<PathBuf>> {
-    let earlier = find(name).map(|file| file.path);
-    let path = earlier.clone().unwrap_or(folder()?.join(format!("{}.{EXTENSION}", name.trim())));
+/// is stored with its libraries merged in. An earlier file whose creatures are all replaced is taken
+/// off the shelf, and the copies of such files are returned.
+pub fn add(name: &str, bestiary: &Bestiary, bytes: &[u8]) -> Result<Vec<PathBuf>> {
+    let new = || Shelved { name: name.trim().into(), files: BTreeMap::new() };
+    let Shelved { name, files } = find(name).unwrap_or_else(new);
+    let path = folder()?.join(match files.keys().last() {
+        Some(last) => format!("{name}.{}.{EXTENSION}", last.saturating_add(1)),
+        None => format!("{name}.{EXTENSION}"),
+    });
     let own = (!bestiary.is_imported).then(|| to_json(&bestiary.creatures).to_string());
-    let write = || {
-        let file = LockedFile::acquire(&path)?;
-        let backup = earlier.map(|path| with_suffix(&path, ".old"));
-        if let Some(backup) = &backup {
-            file.write(backup, &std::fs::read(&path)?)?;
-        }
-        file.write(&file.path, own.as_ref().map_or(bytes, String::as_bytes)).map(|()| backup)
-    };
-    write().with_context(|| {
+    let content = own.as_ref().map_or(bytes, String::as_bytes);
+    let is_this = |file: &PathBuf| std::fs::read(file).is_ok_and(|old| old == content);
+    if files.values().last().is_some_and(is_this) {
+        return Ok(Vec::new());
+    }
+    replace::write(&path, content, &KeepEdits).with_context(|| {
         format!("{} cannot be written; set TURNORDER_HOME to a folder that can", path.display())
-    })
+    })?;
+    // A damaged file has no creatures, so adding its bestiary again mends the shelf.
+    let is_replaced =
+        |file: &PathBuf| Bestiary::open_lazily(file).ok().is_none_or(|old| bestiary.covers(&old));
+    take_off(files.into_values().filter(is_replaced))
 }
 
-pub fn remove(name: &str) -> Result<()> {
-    let Some(ShelfFile { path, .. }) = find(name) else {
-        let hint = Suggestion::new(name, all().iter().map(|file| file.name.as_str()));
+/// Returns the copies that are kept.
+pub fn remove(name: &str) -> Result<Vec<PathBuf>> {
+    let Some(Shelved { files, .. }) = find(name) else {
+        let hint = Suggestion::new(name, all().iter().map(|shelved| shelved.name.as_str()));
         bail!("the shelf has no \"{}\"; {hint}", shortened(name));
     };
-    std::fs::remove_file(&path).with_context(|| path.display().to_string())
+    take_off(files.into_values())
 }
 
-/// Adds a hint to the error for an unknown creature. If the shelf is empty, the user most likely
-/// wants a monster of the SRD.
-pub fn with_srd_hint(kind: &ErrorKind, error: anyhow::Error) -> anyhow::Error {
-    match kind {
-        ErrorKind::Unknown { what: "creature", .. } if all().is_empty() => anyhow!(
-            "{error}\nThe shelf is empty. This puts the SRD's monsters on it:\n{FETCH_SRD_COMMAND}"
-        ),
-        _ => error,
-    }
+fn take_off(files: impl Iterator<Item = PathBuf>) -> Result<Vec<PathBuf>> {
+    files.map(|path| replace::remove(&path).with_context(|| path.display().to_string())).collect()
 }

@@ -1,6 +1,7 @@
 //! Maps the headers that people give to a roster's columns to scenario keys.
 
 use crate::scenario::error::{nearest, shortened};
+use crate::scenario::model::name_key;
 
 /// Each row is a scenario key followed by its synonyms.
 #[rustfmt::skip]
@@ -35,15 +36,15 @@ const AMBIGUOUS_HEADERS: &[&[&str]] = &[
     &["armor", "defense", "defence", "def", "защита"],
     &["health", "hit_dice", "hd", "vitality"],
     &["damage", "power", "dpr", "dps"],
-    &["hit_chance", "accuracy", "acc", "точность", "меткость"],
-    &["crit_chance", "critical", "крит"],
+    &["hit_chance", "accuracy", "acc", "hit_rate", "точность", "меткость"],
+    &["crit_chance", "critical", "crit_rate", "крит"],
     &["attacks", "multiattack", "fire_rate", "мультиатака"],
     &["count", "amount", "copies"],
 ];
 
 /// Normalizes a header: "Hit Points (max)" becomes `hit_points`.
 pub fn to_key(header: &str) -> String {
-    let header = header.split(['(', '[']).next().unwrap_or_default().to_lowercase();
+    let header = name_key(header.split(['(', '[']).next().unwrap_or_default());
     let words = header.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     Vec::from_iter(words).join("_")
 }
@@ -59,25 +60,37 @@ fn key_in(table: &[&[&'static str]], header: &str) -> Option<&'static str> {
     names.map(|names| names[0])
 }
 
+/// "Hit" is a bonus to a d20, but "Hit %" is a chance.
+fn with_unit(key: &'static str, header: &str) -> &'static str {
+    if key == "to_hit" && header.contains('%') { "hit_chance" } else { key }
+}
+
 /// The scenario key that a header stands for, however its words are separated.
 pub fn key_for(header: &str) -> Option<&'static str> {
-    key_in(SYNONYMS, header)
+    key_in(SYNONYMS, header).map(|key| with_unit(key, header))
 }
 
 /// The scenario key that a header matches exactly. An inexact match such as "maxhp" may be a stat.
 pub fn exact_key(header: &str) -> Option<&'static str> {
-    let header = to_key(&shortened(header));
-    SYNONYMS.iter().find(|names| names.contains(&header.as_str())).map(|names| names[0])
+    let key = to_key(&shortened(header));
+    let names = SYNONYMS.iter().find(|names| names.contains(&key.as_str()))?;
+    Some(with_unit(names[0], header))
 }
 
 pub fn ambiguous_key(header: &str) -> Option<&'static str> {
     key_in(AMBIGUOUS_HEADERS, header)
 }
 
-/// The key that a header suggests, as a whole or by one of its words, as in "Attack 1 damage".
+/// The key that a header suggests, as a whole or by one of its words, as in "Attack 1 damage"
+/// or "baseHp".
 pub fn hinted_key(header: &str) -> Option<&'static str> {
     const DISTINCTIVE: [&str; 5] = ["team", "health", "initiative", "armor", "damage"];
-    let words = to_key(&shortened(header));
+    let mut spaced = String::new();
+    for c in shortened(header).chars() {
+        let starts_a_word = c.is_uppercase() && spaced.ends_with(char::is_lowercase);
+        spaced.extend(starts_a_word.then_some(' ').into_iter().chain([c]));
+    }
+    let words = to_key(&spaced);
     let by_word = || words.rsplit('_').filter_map(key_for).find(|key| DISTINCTIVE.contains(key));
     key_for(header).or(ambiguous_key(header)).or_else(by_word)
 }

@@ -1,9 +1,11 @@
 //! Reads a file within the size limit, and decodes it from whichever encoding it was saved in.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use anstream::adapter::strip_str;
 use anyhow::{Result, anyhow, bail, ensure};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
@@ -50,7 +52,8 @@ pub fn decode_with_encoding(bytes: &[u8]) -> Result<(String, Option<&'static str
             "it is not text that can be read; save it as UTF-8, from a spreadsheet as \"CSV UTF-8\""
         );
     }
-    let text = strip_code_fence(text).unwrap_or(text);
+    let text = strip_colour_codes(text);
+    let text = strip_code_fence(&text).unwrap_or(&text);
     let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
     Ok((text, (encoding.output_encoding() != UTF_8).then(|| encoding.name())))
 }
@@ -58,6 +61,11 @@ pub fn decode_with_encoding(bytes: &[u8]) -> Result<(String, Option<&'static str
 /// The text has no byte order mark, and has `\n` for every line ending.
 pub fn decode(bytes: &[u8]) -> Result<String> {
     Ok(decode_with_encoding(bytes)?.0)
+}
+
+/// Text that was copied from a terminal may carry its escape sequences.
+pub fn strip_colour_codes(text: &str) -> Cow<'_, str> {
+    if text.contains("\x1b[") { strip_str(text).to_string().into() } else { text.into() }
 }
 
 /// The inside of a Markdown code block that was copied with its fences. Line numbers are kept.

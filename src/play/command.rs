@@ -2,7 +2,7 @@
 
 use strum::VariantArray;
 
-use crate::battle::referee::Placement;
+use crate::battle::referee::{Placement, RefereeDamage};
 use crate::battle::{Choice, IllegalChoice};
 use crate::effects::{EffectError, EffectFilter, EffectType, Expiry};
 use crate::scenario::Scenario;
@@ -10,7 +10,7 @@ use crate::scenario::error::{nearest, shortened};
 use crate::scenario::model::CombatantDef;
 use crate::scenario::revision::RevisionError;
 use crate::scenario::setting::Setting;
-use crate::terms::{ActionId, CombatantId, DamageType, Rest, StatId, Tags, word};
+use crate::terms::{ActionId, CombatantId, Rest, StatId, Tags, word};
 
 /// The first word of a command.
 #[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr, strum::EnumString, VariantArray)]
@@ -52,7 +52,7 @@ impl Verb {
             Show => "[WHO]",
             Delay => "[after WHO]",
             Hold | Release | Answer => "[WHO] ACTION",
-            Damage => "WHO N [TYPE]",
+            Damage => "WHO N [TYPE] [magic] [crit]",
             Heal | Shield | Haste | Slow | Stun | Init | Revive => "WHO N",
             Move => "WHO before|after WHO",
             Tag => "WHO NAME [N | until start|end of WHO]",
@@ -155,7 +155,7 @@ pub struct SaveCheck {
     pub dc: i32,
     /// What the save is against, such as "magic", if the command says so.
     pub tags: Option<Tags>,
-    pub damage: Option<(i32, DamageType)>,
+    pub damage: Option<RefereeDamage>,
     /// The dice that were rolled for `damage`, if it was not a plain number.
     pub dice: Option<String>,
 }
@@ -180,7 +180,7 @@ pub fn import_definitions(scenario: &mut Scenario, definitions: &Scenario) {
 /// A referee's change, applied to each of several combatants.
 #[derive(Clone, Copy)]
 pub enum Edit {
-    Damage(i32, DamageType),
+    Damage(RefereeDamage),
     Heal(i32),
     Revive(i32),
     ApplyEffect(EffectType, i32),
@@ -234,6 +234,8 @@ pub enum CommandError {
     NotWon,
     NobodyToFight,
     Scenario(RevisionError),
+    /// A creature was not found, and this bestiary that may have it could not be read.
+    Unreadable(String),
     NothingToUndo,
     NothingToRedo,
     /// The save was edited, and a move in its history no longer applies.

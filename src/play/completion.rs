@@ -8,6 +8,7 @@ use super::keywords::{ABILITIES, CONCENTRATION, CONDITIONS, DAMAGE_TYPES};
 use super::names::{Wildcard, present_in_order};
 use super::tokens::{quoted, tokenize};
 use crate::scenario::creatures::classes;
+use crate::scenario::model::name_key;
 use crate::terms::{CombatantId, word};
 
 const MAX_COMPLETIONS: usize = 40;
@@ -31,8 +32,8 @@ fn filter_candidates(typed: &str, candidates: Vec<String>) -> Vec<String> {
     let typed = typed.trim_start_matches(['"', '\'']).to_lowercase();
     let later = format!(" {typed}");
     let (mut first, rest): (Vec<_>, Vec<_>) =
-        candidates.into_iter().partition(|name| name.to_lowercase().starts_with(&typed));
-    first.extend(rest.into_iter().filter(|name| name.to_lowercase().contains(&later)));
+        candidates.into_iter().partition(|name| name_key(name).starts_with(&typed));
+    first.extend(rest.into_iter().filter(|name| name_key(name).contains(&later)));
     first.truncate(MAX_COMPLETIONS);
     first
 }
@@ -78,7 +79,13 @@ impl Game {
         match (verb, targets) {
             (Add | Fight, _) if has_name => Vec::new(),
             (Add | Fight, _) => {
-                let all = self.bestiary.combatants.iter().chain(classes((self.library)()));
+                let known = &self.bestiary.all;
+                let all = known
+                    .own
+                    .opponents
+                    .iter()
+                    .chain(&known.combatants)
+                    .chain(classes((self.library)()));
                 let mut names: Vec<_> = all.filter_map(|def| def.name.split(',').next()).collect();
                 names.sort_by_key(|name| name.len());
                 names.into_iter().map(String::from).collect()

@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::command::{Command, CommandResult, Move, Query};
+use super::command::{Command, CommandResult, Move, Query, Verb};
 use super::control::{Control, play_until_choice};
-use super::history::History;
+use super::history::{History, HistoryEntry};
 use super::moves;
 use super::names::format_choice;
 use super::parser::Parser;
@@ -16,6 +16,8 @@ use crate::dice::Seed;
 use crate::event::{EventLog, PendingRoll};
 use crate::record::{Patch, Snapshot};
 use crate::scenario::{PreparedFight, Scenario};
+
+const MAX_REPLAYED_MOVES: usize = 16;
 
 /// The result of a command that succeeded.
 pub enum Reply {
@@ -29,10 +31,20 @@ pub enum Reply {
     Query(Query),
 }
 
+/// The creatures that `add` knows by name.
+#[derive(Default)]
+pub struct KnownCreatures {
+    pub all: Scenario,
+    /// Why some could not be read.
+    pub unreadable: Option<String>,
+}
+
+/// A large shelf takes seconds to read, so that waits until a creature is needed.
+pub type LazyBestiary = LazyLock<KnownCreatures, Box<dyn FnOnce() -> KnownCreatures + Send>>;
+
 pub struct Game {
     pub control: Control,
-    /// Creatures that `add` knows by name.
-    pub bestiary: Arc<Scenario>,
+    pub bestiary: Arc<LazyBestiary>,
     /// Loads the library of classes and conditions. It is a function so that loading is lazy.
     pub library: fn() -> &'static Scenario,
     now: Snapshot,
@@ -51,7 +63,7 @@ impl Game {
         };
         Self {
             control,
-            bestiary: Arc::default(),
+            bestiary: Arc::new(LazyLock::new(Box::new(KnownCreatures::default))),
             library: empty_library,
             now,
             history: History::default(),
@@ -95,6 +107,10 @@ impl Game {
             history.push(if flags.is_empty() { "next" } else { flags }, back);
         }
         Self { history, ..game }
+    }
+
+    pub fn set_bestiary(&mut self, load: impl FnOnce() -> KnownCreatures + Send + 'static) {
+        self.bestiary = Arc::new(LazyLock::new(Box::new(load)));
     }
 
     pub fn now(&self) -> &Snapshot {
@@ -163,7 +179,39 @@ impl Game {
         self.now = now;
         self.pending = Pending::new(&report.events);
         self.last_move = report;
+        self.restore_pending();
         Ok(reply)
+    }
+
+    /// A save holds no reminders and no move to amend, so this recovers them by replaying the
+    /// referee's last moves. Call it after resuming, once the bestiary and the library are set.
+    pub fn restore_pending(&mut self) {
+        if self.now.fight.compiled.refereed
+            && let Some(pending) = self.replay_pending()
+        {
+            self.pending = pending;
+        }
+    }
+
+    fn replay_pending(&self) -> Option<Pending> {
+        // These settle what an earlier move has called for, so that move is replayed too.
+        let follows_up = |step: &&Arc<HistoryEntry>| {
+            use Verb::*;
+            matches!(step.verb(), Some(Answer | Attack | Cast | Check | Init))
+        };
+        let latest = self.history.done().iter().rev().take(MAX_REPLAYED_MOVES);
+        let count = latest.clone().take_while(follows_up).count() + 1;
+        let steps: Vec<_> = latest.take(count).take_while(|step| step.verb().is_some()).collect();
+        let mut now = Patch::apply_all(steps.iter().map(|step| &step.patch), &self.now).ok()?;
+        let mut pending = Pending::new(&[]);
+        for step in steps.iter().rev() {
+            let (Command::Move(new_move), before) = self.parse(&step.line, &now, false).ok()?
+            else {
+                return None;
+            };
+            now = pending.apply(new_move, before, &self.control).ok()?.0;
+        }
+        (!steps.is_empty() && Patch::are_equal_in_v1(&now, &self.now)).then_some(pending)
     }
 
     fn make_move(&mut self, line: &str, new_move: Move, before: Snapshot) -> CommandResult<Reply> {

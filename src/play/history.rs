@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::command::{CommandError, CommandResult};
+use super::command::{CommandError, CommandResult, Verb};
+use super::tokens::tokenize;
 use crate::record::{Patch, Snapshot};
 
 /// The limit for all moves together, which leaves room for the battle itself in a save file.
@@ -31,6 +32,10 @@ pub struct HistoryEntry {
 impl HistoryEntry {
     pub fn is_flags(&self) -> bool {
         self.line.starts_with("--")
+    }
+
+    pub fn verb(&self) -> Option<Verb> {
+        Verb::parse(&tokenize(&self.line).first()?.text.to_lowercase()).ok()
     }
 }
 

@@ -12,6 +12,10 @@ pub const DAMAGE_TYPES: [&str; 13] = [
     "fire", "cold", "lightning", "acid", "piercing", "slashing", "bludgeoning", "poison", "necrotic",
     "radiant", "thunder", "force", "psychic",
 ];
+/// The tags that defenses ask about, each followed by its other spellings.
+pub const DAMAGE_TAGS: [&[&str]; 4] =
+    [&["magic", "magical"], &["spell"], &["silvered", "silver"], &["adamantine"]];
+pub const CRITICAL: [&str; 3] = ["crit", "critical", "крит"];
 pub use crate::dnd5e::abilities::ABILITIES;
 
 pub const CONCENTRATION: &str = "concentration";

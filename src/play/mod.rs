@@ -20,7 +20,7 @@ mod tokens;
 
 pub use command::{CommandError, Query, Verb};
 pub use control::Control;
-pub use game::{Game, Reply};
+pub use game::{Game, KnownCreatures, Reply};
 pub use history::History;
 pub use names::{format_choice, format_names, format_targets, present_ids, present_in_order};
 pub use report::{MoveReport, MoveWarning, Notice};

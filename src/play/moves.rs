@@ -20,7 +20,7 @@ use crate::scenario::model::{FlagOr, is_same_name, look_up};
 use crate::scenario::revision::{Revision, RevisionError};
 use crate::scenario::setting::{FightScope, Setting};
 use crate::scenario::warnings::new_warnings;
-use crate::scenario::{PreparedFight, Scenario};
+use crate::scenario::{MAX_COMBATANTS, PreparedFight, Scenario, split_number};
 use crate::terms::*;
 use crate::turn_order::Scheme;
 
@@ -35,7 +35,12 @@ pub fn apply(
     if let Move::Fight { combatants, definitions } = new_move {
         return series::start_next_fight(before, combatants, definitions, control);
     }
-    let Snapshot { fight: old, seed, state, chance } = before;
+    let Snapshot { fight: old, seed, state, chance } = match new_move {
+        Move::Add(it) if before.state.combatants().len() + it.combatants.len() > MAX_COMBATANTS => {
+            before.without_departed()
+        }
+        _ => before,
+    };
     let (fight, overrides) = recompile_for(new_move, &old)?;
     let mut battle = Battle::resume(&fight.compiled, state, chance, EventLog::default());
     let mut warnings = Vec::new();
@@ -178,7 +183,7 @@ fn apply_to_battle(
         }
         Move::Check(ref check) => {
             let rolled = check.dice.clone().zip(check.damage);
-            return Ok(rolled.map(|(dice, (total, _))| Notice::Rolled(dice, total)));
+            return Ok(rolled.map(|(dice, damage)| Notice::Rolled(dice, damage.amount)));
         }
         Move::Concentration(ref holders, dc) => {
             for &id in holders {
@@ -194,7 +199,8 @@ fn apply_to_battle(
         Move::Roll { ref dice, total } => return Ok(Some(Notice::Rolled(dice.clone(), total))),
         Move::Add(ref newcomers) => {
             let first_new = battle.compiled.names.len() - newcomers.combatants.len();
-            let ids = battle.state.ids().skip(first_new).collect();
+            let ids: Vec<_> = battle.state.ids().skip(first_new).collect();
+            ids.iter().for_each(|id| battle.seat_newcomer(*id));
             return Ok(Some(Notice::Joined { ids, is_blank: newcomers.is_blank }));
         }
         Move::Set(_) | Move::Fight { .. } | Move::Rest(_) => {}
@@ -210,7 +216,7 @@ fn apply_to_battle(
                 let result = if needs_concentration {
                     battle.concentrate(id, label, ends)
                 } else {
-                    battle.apply_condition(id, label, ends)
+                    apply_level(battle, id, label, ends)
                 };
                 result.map_err(|error| CommandError::Rejected(id, error))?;
             }
@@ -230,6 +236,28 @@ fn apply_to_battle(
         }
     }
     Ok(None)
+}
+
+/// Conditions such as "Exhausted 1" and "Exhausted 2" are levels of one: each replaces the others,
+/// and immunity to "Exhausted" holds against all.
+fn apply_level(
+    battle: &mut PlayBattle,
+    target: CombatantId,
+    label: LabelId,
+    ends: Expiry,
+) -> Result<(), EffectError> {
+    let compiled = battle.compiled;
+    let (stem, level) = split_number(&compiled.symbols.labels[label.index()]);
+    if !level.is_empty() && compiled.conditions.iter().any(|rule| rule.name == Some(label)) {
+        for (index, other) in compiled.symbols.labels.iter().enumerate() {
+            let name = LabelId::from_index(index);
+            if name != label && is_same_name(split_number(other).0, stem) {
+                battle.view().check_tag(target, name)?;
+                battle.dispel(target, EffectFilter { kind: None, name });
+            }
+        }
+    }
+    battle.apply_condition(target, label, ends)
 }
 
 fn choose(battle: &mut PlayBattle, choice: &Choice) -> CommandResult<()> {
@@ -300,7 +328,7 @@ fn edit(battle: &mut PlayBattle, id: CombatantId, edit: Edit) -> CommandResult<(
     }
     match edit {
         Edit::Damage(..) | Edit::Kill if is_dead => return Err(rejected(EffectError::Dead)),
-        Edit::Damage(amount, kind) => battle.deal_referee_damage(id, amount, kind),
+        Edit::Damage(damage) => battle.deal_referee_damage(id, damage),
         Edit::Kill => battle.knock_out(id, true),
         Edit::Down => {
             combatant.check_can_take_effects().map_err(rejected)?;

@@ -7,6 +7,7 @@ use crate::combatant::{Combatant, Life};
 use crate::effects::EffectFilter;
 use crate::record::Snapshot;
 use crate::scenario::error::{nearest, shortened};
+use crate::scenario::model::name_key;
 use crate::scenario::model::{TextOr, is_same_name};
 use crate::scenario::{PreparedFight, Scenario, split_number};
 use crate::terms::{ActionId, CombatantId, DamageType, LabelId, word};
@@ -47,7 +48,7 @@ pub fn format_choice(view: View, choice: &Choice) -> String {
 /// The name and then its translations, all in lower case.
 fn spellings(scenario: &Scenario, name: &str) -> Vec<String> {
     let (stem, number) = split_number(name);
-    let mut spellings = vec![name.trim().to_lowercase()];
+    let mut spellings = vec![name_key(name)];
     for names in scenario.names.values() {
         let (translation, number) = match (names.get(name), names.get(stem)) {
             (Some(translation), _) => (translation, ""),
@@ -58,7 +59,7 @@ fn spellings(scenario: &Scenario, name: &str) -> Vec<String> {
             TextOr::Text(text) => text,
             TextOr::Table(forms) => &forms.name,
         };
-        spellings.push(format!("{text} {number}").trim().to_lowercase());
+        spellings.push(name_key(&format!("{text} {number}")));
     }
     spellings
 }
@@ -77,7 +78,7 @@ fn match_name(scenario: &Scenario, typed: &str, name: &str) -> Option<Match> {
     if typed.is_empty() {
         return None;
     }
-    let lower = typed.to_lowercase();
+    let lower = name_key(typed);
     let (stem, number) = split_number(&lower);
     let is_numbered = !stem.is_empty() && !number.is_empty();
     let matches = spellings(scenario, name).into_iter().filter_map(|spelling| match spelling {
@@ -116,8 +117,7 @@ fn best_match(scenario: &Scenario, typed: &str, names: &[&str]) -> CommandResult
 
 /// Matches whole names only, because "light" may be a type of its own as well as "lightning".
 pub fn find_damage_type(fight: &PreparedFight, typed: &str) -> Option<DamageType> {
-    let matches_name =
-        |name: &String| spellings(&fight.scenario, name).contains(&typed.to_lowercase());
+    let matches_name = |name: &String| spellings(&fight.scenario, name).contains(&name_key(typed));
     fight.compiled.symbols.types.iter().position(matches_name).map(DamageType::from_index)
 }
 
@@ -167,7 +167,7 @@ impl Snapshot {
         let (scenario, mut ids) = (&self.fight.scenario, Vec::new());
         for name in tokens.split(|word| word.is(",")) {
             let typed = join(name);
-            let stem = typed.strip_suffix('*').filter(|_| !name[0].quoted).map(str::to_lowercase);
+            let stem = typed.strip_suffix('*').filter(|_| !name[0].quoted).map(name_key);
             let begins = |(id, name): &&(CombatantId, &str)| {
                 wildcard.includes(self.state.combatant(*id))
                     && stem.as_ref().is_some_and(|stem| {

@@ -5,14 +5,18 @@ use super::command::{CommandResult, Edit, Move};
 use super::control::Control;
 use super::moves;
 use super::report::{MoveReport, Notice};
+use crate::battle::Battle;
 use crate::battle::rulings::Approval;
-use crate::event::{Event, PendingRoll};
+use crate::event::{Event, EventLog, PendingRoll};
 use crate::record::Snapshot;
+use crate::terms::CombatantId;
 
 pub struct Pending {
     /// The rolls that have been called for and not yet resolved.
     pub due: Vec<PendingRoll>,
     amendable: Option<AmendableMove>,
+    /// Those who were added in this turn. The initiative that the table rolls for them may follow.
+    newcomers: Vec<CombatantId>,
 }
 
 /// The last move, kept so that it can be replayed with a reaction inserted.
@@ -34,6 +38,15 @@ impl Move {
     /// Whether this sets up a fight or a rest. Outside a turn, such moves keep the due rolls.
     fn is_preparation(&self) -> bool {
         matches!(self, Self::Add(_) | Self::Edit(_, Edit::Initiative(_) | Edit::Heal(_)))
+    }
+
+    /// Those whose place in the order this sets.
+    fn moved(&self) -> &[CombatantId] {
+        match self {
+            Self::Edit(ids, Edit::Initiative(_)) => ids,
+            Self::Reorder { mover, .. } => std::slice::from_ref(mover),
+            _ => &[],
+        }
     }
 
     fn resolves(&self, due: &PendingRoll) -> bool {
@@ -59,7 +72,7 @@ impl Pending {
             Event::Reminder(due) => Some(*due),
             _ => None,
         });
-        Self { due: due.collect(), amendable: None }
+        Self { due: due.collect(), amendable: None, newcomers: Vec::new() }
     }
 
     /// Applies a move, and updates what is open. On an error nothing changes.
@@ -76,7 +89,19 @@ impl Pending {
         let still_due = self.due_after(&new_move, before.state.open.is_some());
         let kept =
             (new_move.is_amendable() && before.fight.compiled.refereed).then(|| before.clone());
-        let (after, report) = moves::apply(&new_move, before, control, &[])?;
+        let turn = before.state.turn;
+        let (mut after, report) = moves::apply(&new_move, before, control, &[])?;
+        if after.state.turn != turn {
+            self.newcomers.clear();
+        } else if let Some(Notice::Joined { ids, .. }) = &report.notice {
+            self.newcomers.extend(ids);
+        }
+        for &id in new_move.moved().iter().filter(|id| self.newcomers.contains(id)) {
+            let (compiled, chance) = (&after.fight.compiled, after.chance.clone());
+            let mut battle = Battle::resume(compiled, after.state, chance, EventLog::off());
+            battle.seat_newcomer(id);
+            after.state = battle.state;
+        }
         self.due = [still_due, Self::new(&report.events).due].concat();
         self.amendable =
             kept.map(|before| AmendableMove { original: new_move, before, approvals: Vec::new() });

@@ -9,7 +9,7 @@ use crate::battle::rulings::offered_activations;
 use crate::dice::Dice;
 use crate::effects::Effect;
 use crate::event::{Event, PendingRoll};
-use crate::record::Snapshot;
+use crate::record::{Patch, Snapshot};
 use crate::terms::{ActionId, CombatantId, LabelId};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -33,24 +33,33 @@ pub enum Reminder {
 }
 
 impl Game {
-    /// Leaves out any regeneration or death save that was already entered in this turn.
+    /// What is rolled as a turn starts is due only if it was due then, and has not been entered since.
     pub fn reminders(&self) -> Vec<Reminder> {
-        let lines = self.history().done().iter().rev().map(|step| tokenize(&step.line));
-        let verb_of = |tokens: &[Token]| Verb::parse(&tokens.first()?.text.to_lowercase()).ok();
-        let this_turn = lines.take_while(|tokens| {
-            !matches!(verb_of(tokens), Some(Verb::Next | Verb::Act | Verb::Delay))
-        });
+        let mut reminders = self.now().reminders();
+        if !reminders.iter().any(Reminder::is_for_turn_start) {
+            return reminders;
+        }
+        let this_turn =
+            self.history().done().iter().rev().take_while(|it| !it.patch.changes_turn());
+        let start = Patch::apply_all(this_turn.clone().map(|step| &step.patch), self.now());
+        let at_start = start.map_or(reminders.clone(), |start| start.reminders());
         let was_entered = |verb, expected| {
             let named = |tokens: &[Token]| {
                 self.now().split_names(tokens, Wildcard::for_verb(verb)).map(|found| found.0)
             };
-            let mut matching = this_turn.clone().filter(|tokens| verb_of(tokens) == Some(verb));
-            matching.any(|tokens| named(&tokens[1..]).is_ok_and(|ids| ids == [expected]))
+            let mut matching = this_turn.clone().filter(|step| step.verb() == Some(verb));
+            matching
+                .any(|step| named(&tokenize(&step.line)[1..]).is_ok_and(|ids| ids == [expected]))
         };
-        let mut reminders = self.now().reminders();
         reminders.retain(|reminder| match *reminder {
-            Reminder::Regeneration { target, .. } => !was_entered(Verb::Heal, target),
-            Reminder::DeathSave(id) => !was_entered(Verb::DeathSave, id),
+            Reminder::Regeneration { target, .. } => {
+                at_start.iter().any(|it| matches!(it, Reminder::Regeneration { .. }))
+                    && !was_entered(Verb::Heal, target)
+            }
+            Reminder::DeathSave(id) => {
+                at_start.contains(reminder) && !was_entered(Verb::DeathSave, id)
+            }
+            Reminder::Recharge { .. } => at_start.contains(reminder),
             _ => true,
         });
         reminders
@@ -100,6 +109,10 @@ impl Snapshot {
 }
 
 impl Reminder {
+    fn is_for_turn_start(&self) -> bool {
+        matches!(self, Self::DeathSave(_) | Self::Recharge { .. } | Self::Regeneration { .. })
+    }
+
     fn is_same_expiry(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Expires { target, effect }, Self::Expires { target: same, effect: part }) => {

@@ -14,7 +14,8 @@ use crate::turn_order::{Declaration, Declared};
 
 impl Record {
     pub fn capture(snapshot: &Snapshot) -> Self {
-        Self { scenario: snapshot.fight.scenario.clone(), ..Self::without_scenario(snapshot) }
+        let scenario = snapshot.fight.scenario.clone();
+        Self { creatures: scenario.own.clone(), scenario, ..Self::without_scenario(snapshot) }
     }
 
     pub(super) fn without_scenario(snapshot: &Snapshot) -> Self {
@@ -41,6 +42,7 @@ impl Record {
             combatants: combatants.collect(),
             generator: snapshot.chance.words().map(format::StringU64),
             scenario: Default::default(),
+            creatures: Default::default(),
         }
     }
 }

@@ -2,13 +2,14 @@
 //! needs a default that keeps the meaning of older saves.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::battle::state::TurnKind;
 use crate::effects::{Break, EffectType};
 use crate::scenario::Scenario;
-use crate::scenario::model::to_json;
+use crate::scenario::model::{OwnCreatures, to_json};
 use crate::terms::Element;
 
 #[derive(Serialize, Deserialize)]
@@ -29,10 +30,12 @@ pub struct Record {
     pub generator: [StringU64; 4],
     #[serde(default, serialize_with = "without_empty_keys")]
     pub scenario: Scenario,
+    #[serde(default, serialize_with = "without_empty_keys", skip_serializing_if = "is_default")]
+    pub creatures: Arc<OwnCreatures>,
 }
 
-fn without_empty_keys<S: Serializer>(value: &Scenario, serializer: S) -> Result<S::Ok, S::Error> {
-    to_json(value).serialize(serializer)
+fn without_empty_keys<S: Serializer>(value: &impl Serialize, to: S) -> Result<S::Ok, S::Error> {
+    to_json(value).serialize(to)
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

@@ -105,6 +105,12 @@ impl Patch {
         self.text() == "{}"
     }
 
+    /// Whether it leads to another turn, or to another fight.
+    pub fn changes_turn(&self) -> bool {
+        let patch = serde_json::from_str::<Value>(self.text()).unwrap_or_default();
+        ["/battle/turn", "/battle/open_turn/actor"].iter().any(|it| patch.pointer(it).is_some())
+    }
+
     pub fn text(&self) -> &str {
         self.0.get()
     }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use super::capture;
 use super::format::{self, Absence, DeathSaves, Ends, Record, Subject};
 use super::snapshot::Snapshot;
-use crate::battle::compiled::Symbols;
+use crate::battle::compiled::{Arrival, Symbols};
 use crate::battle::state::OpenTurn;
 use crate::battle::{CompiledScenario, State, View};
 use crate::combatant::{Combatant, Life};
@@ -17,6 +17,7 @@ use crate::effects::*;
 use crate::event::*;
 use crate::scenario::PreparedFight;
 use crate::scenario::error::{Suggestion, shortened};
+use crate::scenario::model::name_key;
 use crate::terms::*;
 use crate::turn_order::{Declaration, Declared, MAX_EXTRA_TURNS};
 
@@ -27,6 +28,7 @@ impl Record {
     pub fn restore(mut self) -> Result<Snapshot> {
         let compile =
             if self.refereed { PreparedFight::compile_refereed } else { PreparedFight::compile };
+        self.scenario.own = self.creatures.clone();
         let fight = compile(std::mem::take(&mut self.scenario));
         self.restore_in(fight.map_err(|error| anyhow!("scenario: {error}"))?.into())
     }
@@ -71,7 +73,7 @@ struct Restorer<'a> {
 
 fn index_of(word: &str, known: &[String], what: &str) -> Result<usize> {
     let exact = known.iter().position(|other| other == word);
-    let loose = || known.iter().position(|it| it.to_lowercase() == word.trim().to_lowercase());
+    let loose = || known.iter().position(|it| name_key(it) == name_key(word));
     exact.or_else(loose).ok_or_else(|| {
         let suggestion = Suggestion::new(word, known.iter().map(String::as_str));
         anyhow!("the scenario has no {what} \"{}\"; {suggestion}", shortened(word))
@@ -192,6 +194,11 @@ impl Restorer<'_> {
             }
             Some(_) => bail!("down: its successes and failures must each be from 0 to 2"),
         };
+        let has_fallen = if saved.removed {
+            saved.has_fallen && self.compiled.template(id).arrives == Arrival::Summoned
+        } else {
+            saved.has_fallen || matches!(life, Life::Down { .. } | Life::Stable | Life::Dead)
+        };
         let mut combatant = Combatant {
             id,
             team: blank.team,
@@ -200,8 +207,7 @@ impl Restorer<'_> {
             base_initiative: saved.base_initiative.unwrap_or_default(),
             base_armor: saved.armor,
             life,
-            has_fallen: saved.has_fallen
-                || matches!(life, Life::Down { .. } | Life::Stable | Life::Dead),
+            has_fallen,
             acted: saved.acted,
             delayed: saved.delayed,
             removed: saved.removed,

@@ -38,9 +38,13 @@ impl FieldPath {
 
     /// Whether this path, after its leading `combatants` and index, starts with `prefix`.
     pub fn starts_in_combatant_with(&self, prefix: &Self) -> bool {
-        let own = self.0.get(2..).unwrap_or_default();
-        own.len() >= prefix.0.len()
-            && own.iter().zip(&prefix.0).all(|keys| match keys {
+        Self(self.0.get(2..).unwrap_or_default().into()).starts_with(prefix)
+    }
+
+    /// Items are compared by their indexes, whatever their names.
+    pub fn starts_with(&self, prefix: &Self) -> bool {
+        self.0.len() >= prefix.0.len()
+            && self.0.iter().zip(&prefix.0).all(|keys| match keys {
                 (PathSegment::Index(own, _), PathSegment::Index(other, _)) => own == other,
                 (own, other) => own == other,
             })
@@ -208,6 +212,10 @@ pub enum ErrorKind {
     Range(&'static str),
     #[error("there is no level {level}; give one from 1 to {max}")]
     Level { level: i64, max: i64 },
+    #[error("there is no fight {number}; give one from {first} to {last}")]
+    FightNumber { number: usize, first: usize, last: usize },
+    #[error("there cannot be 0 of {0}; give 1 or more, or leave it out")]
+    NoneOf(String),
     #[error("starting values read each other in a circle ({0}); make one of them a number")]
     StartingValueCycle(String),
     #[error("these refer to each other in a circle ({0}); write one of them out")]

@@ -1,9 +1,13 @@
 //! Removes what a combatant's level has not reached yet.
 
+use std::collections::{BTreeSet, HashSet};
+
 use serde_json::Value;
 
 use super::error::{ErrorKind, FieldPath, Result};
-use super::model::{Amount, CombatantDef, Scenario, look_up, to_json};
+use super::model::{
+    Amount, CombatantDef, OneOrMany, Scenario, is_same_name, look_up, name_key, to_json,
+};
 use super::numbers::constant_integer;
 use super::roster::combatant_field;
 
@@ -22,6 +26,7 @@ pub fn move_level_to_stats(def: &mut CombatantDef) {
 /// Removes each action, rider, effect, tag and note whose `at_level` is above its owner's level.
 pub fn apply_levels(scenario: &mut Scenario) -> Result<()> {
     let Scenario { combatants, formulas, .. } = scenario;
+    let mut unlearnt = BTreeSet::new();
     for (index, def) in combatants.iter_mut().enumerate() {
         let field = combatant_field(index, def);
         let number = |amount: &Amount, key| {
@@ -45,15 +50,47 @@ pub fn apply_levels(scenario: &mut Scenario) -> Result<()> {
         };
         let mut json = to_json(def);
         if filter_by_level(&mut json, &is_too_high)? {
+            let (mut names, mut kept) = (BTreeSet::new(), BTreeSet::new());
+            collect_names("", &to_json(def), &mut names);
+            collect_names("", &json, &mut kept);
+            unlearnt.extend(names.difference(&kept).cloned());
             *def = serde_json::from_value(json).map_err(json_error)?;
         }
     }
+    keep_as_words(scenario, unlearnt);
     let mut ownerless = to_json(&(&scenario.rules, &scenario.conditions));
     if filter_by_level(&mut ownerless, &|_| Ok(false))? {
         return FieldPath::root("conditions")
             .invalid("at_level needs an owner; write it where a combatant names this");
     }
     Ok(())
+}
+
+/// Collects the names and the tags that `value` gives to anything.
+fn collect_names(key: &str, value: &Value, names: &mut BTreeSet<String>) {
+    match value {
+        Value::String(name) if ["name", "tags", "type"].contains(&key) => {
+            _ = names.insert(name.clone())
+        }
+        Value::Array(items) => items.iter().for_each(|item| collect_names(key, item, names)),
+        Value::Object(table) => table.iter().for_each(|(key, it)| collect_names(key, it, names)),
+        _ => {}
+    }
+}
+
+/// A formula may ask about what is learnt only at a higher level. That must not look like a typo.
+fn keep_as_words(scenario: &mut Scenario, mut names: BTreeSet<String>) {
+    if names.is_empty() {
+        return;
+    }
+    let text = name_key(&to_json(&(&scenario.combatants, &scenario.formulas)).to_string());
+    let quoted: HashSet<_> = text.split(['"', '\'', '\\']).collect();
+    names.retain(|name| {
+        quoted.contains(&*name_key(name))
+            && look_up(&scenario.conditions, name).is_none()
+            && !scenario.words.iter().any(|word| is_same_name(word, name))
+    });
+    scenario.words = OneOrMany::List(scenario.words.iter().cloned().chain(names).collect());
 }
 
 /// Removes the tables whose `at_level` is too high, and that key from the others. Returns whether

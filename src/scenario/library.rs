@@ -8,10 +8,11 @@ use serde_json::Value;
 
 use super::error::{FieldPath, Result};
 use super::model::{Amount, OneOrMany, Scenario, overlay, to_json};
+use crate::scenario::model::name_key;
 
 fn add_missing<T: Clone>(own: &mut BTreeMap<String, T>, other: &BTreeMap<String, T>) {
-    let taken: HashSet<_> = own.keys().map(|name| name.to_lowercase()).collect();
-    let missing = other.iter().filter(|(name, _)| !taken.contains(&name.to_lowercase()));
+    let taken: HashSet<_> = own.keys().map(|name| name_key(name)).collect();
+    let missing = other.iter().filter(|(name, _)| !taken.contains(&name_key(name)));
     own.extend(missing.map(|(name, item)| (name.clone(), item.clone())));
 }
 
@@ -68,7 +69,7 @@ impl Scenario {
         let formulas = by_lowercase_name(&self.formulas);
         let (mut found, mut pending) = (BTreeMap::new(), vec![json.to_string()]);
         while let Some(text) = pending.pop() {
-            let text = text.to_lowercase();
+            let text = name_key(&text);
             for &(name, formula) in identifiers(&text).filter_map(|word| formulas.get(word)) {
                 if found.insert(name, formula).is_none() {
                     pending.push(formula.0.clone());
@@ -94,7 +95,7 @@ impl Scenario {
                     pending.extend(items.into_iter().map(|item| (key.clone(), item)))
                 }
                 Value::String(text) => {
-                    let text = text.trim().to_lowercase();
+                    let text = name_key(&text);
                     if key == "from" {
                         pending.extend(copy_once(&actions, &text, &mut used.actions));
                     }
@@ -116,7 +117,7 @@ impl Scenario {
         {
             used.words = self.words.clone();
         }
-        let is_seen = |name: &str| seen_texts.contains(&name.to_lowercase());
+        let is_seen = |name: &str| seen_texts.contains(&name_key(name));
         for (language, names) in &self.names {
             for (name, forms) in names.iter().filter(|(name, _)| is_seen(name)) {
                 used.names.entry(language.clone()).or_default().insert(name.clone(), forms.clone());
@@ -129,7 +130,7 @@ impl Scenario {
 type NameIndex<'a, T> = HashMap<String, (&'a String, &'a T)>;
 
 fn by_lowercase_name<T>(named: &BTreeMap<String, T>) -> NameIndex<'_, T> {
-    named.iter().map(|(name, item)| (name.trim().to_lowercase(), (name, item))).collect()
+    named.iter().map(|(name, item)| (name_key(name), (name, item))).collect()
 }
 
 fn identifiers(text: &str) -> impl Iterator<Item = &str> {

@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, HashSet};
 use super::error::{ErrorKind, FieldPath, Result};
 use super::levels::move_level_to_stats;
 use super::model::{
-    Action, BASIC_ACTION, CombatantDef, OneOrMany, Scenario, is_same_name, look_up, overlay,
-    to_json,
+    Action, Amount, BASIC_ACTION, CombatantDef, OneOrMany, Scenario, is_same_name, look_up,
+    overlay, to_json,
 };
 use super::roster::combatant_field;
+use crate::scenario::model::name_key;
 
 pub const MAX_ACTIONS: usize = 100;
 pub const TOO_MANY_ACTIONS: ErrorKind = ErrorKind::Limit("100 actions for a combatant");
@@ -61,7 +62,7 @@ fn validate_names<T>(named: &BTreeMap<String, T>, table: &str) -> Result<()> {
         return field
             .fail(ErrorKind::Limit("2,000 each of named formulas, actions and conditions"));
     }
-    match named.keys().find(|name| !seen.insert(name.trim().to_lowercase())) {
+    match named.keys().find(|name| !seen.insert(name_key(name))) {
         Some(name) => field.key(name).fail(ErrorKind::Duplicate(name.clone())),
         None => Ok(()),
     }
@@ -81,12 +82,34 @@ pub fn expand_combatant_actions(
     for name in std::mem::take(&mut def.without).iter() {
         remove_ability(def, name).map_err(|kind| field.key("without").error(kind))?;
     }
-    let more = std::mem::take(&mut def.more_actions);
-    let more = expand_list(&more, named, &field.key("more_actions"))?;
-    if !more.is_empty() {
-        def.actions = OneOrMany::List([&more[..], &def.actions[..]].concat());
+    let mut added = Vec::new();
+    for (index, action) in std::mem::take(&mut def.more_actions).iter().enumerate() {
+        let field = field.key("more_actions").item(index, None);
+        if !change_existing(def, action).map_err(|kind| field.error(kind))? {
+            expand_action(action, named, &mut Vec::new(), &mut added)
+                .map_err(|it| field.error(it))?;
+        }
+    }
+    if !added.is_empty() {
+        def.actions = OneOrMany::List([&added[..], &def.actions[..]].concat());
     }
     Ok(())
+}
+
+/// An action that is `from` one which the combatant has at its level changes that one, where it
+/// stands in the list. Returns whether it did.
+fn change_existing(def: &mut CombatantDef, change: &Action) -> Result<bool, ErrorKind> {
+    let Some(from) = &change.from else { return Ok(false) };
+    let number = |amount: Option<&Amount>| amount?.0.parse::<u32>().ok();
+    let level = number(def.level());
+    let is_meant = |action: &&mut Action| {
+        is_same_name(&action.name, from)
+            && (change.name.is_empty() || is_same_name(&change.name, from))
+            && number(action.at_level.as_ref()) <= level
+    };
+    let Some(existing) = def.actions.iter_mut().find(is_meant) else { return Ok(false) };
+    *existing = overlay(existing, &Action { from: None, ..change.clone() })?;
+    Ok(true)
 }
 
 /// Removes every action, rider and trait of this name.

@@ -66,7 +66,8 @@ fn filling_in_the_defaults_again_changes_nothing() {
         let Source::Scenario(draft) = Source::built_in(name).unwrap() else { panic!("{name}") };
         let mut scenario = draft.scenario.clone();
         let creatures = Bestiary::built_in().unwrap().convert_all().creatures;
-        let mut bestiary = (*draft.merge_creatures_into(creatures.into())).clone();
+        let mut bestiary = creatures;
+        bestiary.combatants.extend(draft.creatures.clone());
         bestiary.import_definitions(crate::files::library::d20());
         super::creatures::resolve_creatures(&bestiary, &mut scenario).unwrap();
         let once = PreparedFight::compile(scenario).unwrap().scenario;

@@ -122,6 +122,8 @@ impl Renews {
 pub struct Tags(u64);
 
 impl Tags {
+    pub const NONE: Self = Self(0);
+
     pub fn single(index: usize) -> Self {
         Self(1 << index)
     }

@@ -16,6 +16,7 @@ use crate::battle::compiled::{Action, Attribute, TargetScope, Walk};
 use crate::battle::{Battle, CompiledScenario, Pair, State, View};
 use crate::dice::{Dice, FixedDice};
 use crate::event::EventLog;
+use crate::scenario::model::name_key;
 use crate::scenario::model::{Amount, CombatantDef, Strike, look_up, to_json};
 use crate::scenario::{PreparedFight, split_number};
 use crate::terms::{CombatantId, Length, StatId, word};
@@ -73,9 +74,10 @@ impl<'a> ScenarioReport<'a> {
         let fight = self.localizer.fight;
         let known = &fight.compiled.symbols.stats;
         fight.definition(id).all_stats().filter_map(|(_, name, amount)| {
-            let index = known.iter().position(|stat| stat == name).or_else(|| {
-                known.iter().position(|stat| stat.to_lowercase() == name.trim().to_lowercase())
-            })?;
+            let index = known
+                .iter()
+                .position(|stat| stat == name)
+                .or_else(|| known.iter().position(|stat| name_key(stat) == name_key(name)))?;
             Some((name.as_str(), amount, Attribute::Stat(StatId::from_index(index))))
         })
     }

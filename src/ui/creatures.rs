@@ -6,13 +6,14 @@ use super::localizer::Localizer;
 use super::messages::{Messages, tr};
 use super::report::terminal::table;
 use super::sheet::{self, Sheet};
-use super::text::{Style, column_widths, comma_list, escape, indent, pad, truncate};
+use super::text::{Style, column_widths, comma_list, escape, indent, pad, truncate, width};
 use crate::battle::{Battle, View};
 use crate::dice::{Dice, FixedDice};
 use crate::event::EventLog;
 use crate::scenario::Scenario;
 use crate::scenario::creatures::search_by_words;
 use crate::scenario::model::CombatantDef;
+use crate::scenario::model::name_key;
 
 #[derive(Serialize)]
 pub struct BestiarySummary {
@@ -68,8 +69,8 @@ pub fn bestiary_table<'a>(
 
 /// Finds creatures by name or type or, if none match, by their text. The weakest come first.
 pub fn search<'a>(all: &'a [CombatantDef], words: &str) -> Vec<&'a CombatantDef> {
-    let lower = words.trim().to_lowercase();
-    let matches = |text: &String| text.to_lowercase().contains(lower.trim_end_matches('s'));
+    let lower = name_key(words);
+    let matches = |text: &String| name_key(text).contains(lower.trim_end_matches('s'));
     let mut found = search_by_words(all, words);
     for def in all.iter().filter(|def| def.kind.iter().any(matches)) {
         if !found.iter().any(|other| std::ptr::eq(*other, def)) {
@@ -98,10 +99,14 @@ pub fn creature_table(messages: &Messages, found: &[&CombatantDef], columns: usi
     }
     let widths = column_widths(&rows);
     let line = |(index, row): (usize, &Vec<String>)| {
-        let widths = widths.iter().map(|width| (columns / 3).min(*width));
-        let padded =
-            row[..4].iter().zip(widths).map(|(cell, width)| pad(&truncate(cell, width), width + 2));
-        let line = truncate((padded.collect::<String>() + &row[4]).trim_end(), columns);
+        // The name is what a user will type, so it is never cut.
+        let others = row[1..4].iter().zip(&widths[1..]).map(|(cell, width)| {
+            let width = (columns / 4).min(*width);
+            pad(&truncate(cell, width), width + 2)
+        });
+        let name = pad(&row[0], widths[0].min(columns / 2)) + "  ";
+        let rest = others.collect::<String>() + &row[4];
+        let line = truncate((name.clone() + &rest).trim_end(), columns.max(width(&name)));
         if index == 0 { Style::Dim.paint(line) } else { line }
     };
     rows.iter().enumerate().map(line).collect()

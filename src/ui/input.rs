@@ -8,6 +8,7 @@ use anyhow::Result;
 
 use super::interrupt;
 use super::output::Output;
+use crate::parse::text::strip_colour_codes;
 
 /// The rest of a longer line is dropped. No command comes near this length.
 const MAX_LINE_BYTES: u64 = 1 << 16;
@@ -28,7 +29,9 @@ impl Input {
                 };
                 let is_cut = line.len() as u64 == MAX_LINE_BYTES && !line.ends_with(b"\n");
                 if is_cut && stdin.skip_until(b'\n').is_err()
-                    || sender.send(String::from_utf8_lossy(&line).trim().into()).is_err()
+                    || sender
+                        .send(strip_colour_codes(&String::from_utf8_lossy(&line)).trim().into())
+                        .is_err()
                 {
                     return;
                 }

@@ -59,7 +59,7 @@ pub fn explain_condition(
     parts: impl Iterator<Item = Effect>,
 ) -> Option<String> {
     let name = &localizer.fight.compiled.symbols.labels[name.index()];
-    let id = format!("means-{}", name.to_lowercase());
+    let id = format!("means-{}", name.to_lowercase().replace(' ', "-"));
     let kinds = |(_, condition): (_, &Condition)| {
         let kinds = condition.effect.iter().filter_map(|part| part.kind);
         Vec::from_iter(kinds.filter(|kind| *kind != EffectType::Tag))

@@ -29,6 +29,7 @@ pub enum EventJson<'a> {
     Cancel { #[serde(flatten)] action: ActionJson<'a>, cancelled: bool },
     Prevent { #[serde(flatten)] action: ActionJson<'a>, amount: i32, left: i32 },
     Limit { limit: &'a str },
+    Defended { target: &'a str, entered: i32, immune: bool, resisted: bool, vulnerable: bool },
     MayAnswer(ActionJson<'a>),
     MustConcentrate { target: &'a str, stat: &'a str, dc: i32 },
     Refill { actor: &'a str, stat: &'a str, left: i32 },
@@ -333,6 +334,13 @@ fn event_object<'a>(compiled: &'a CompiledScenario, event: &Event) -> Option<Eve
         Event::Prevented { activation, amount, left } => {
             Json::Prevent { action: triggered(activation), amount, left }
         }
+        Event::Defended { target, entered, defense, .. } => Json::Defended {
+            target: name(target),
+            entered,
+            immune: defense.immune,
+            resisted: defense.resists > Percent::ZERO,
+            vulnerable: defense.vulnerable > Percent::ZERO,
+        },
         Event::TriggerLimit(limit) => Json::Limit { limit: word(limit) },
         Event::Reminder(PendingRoll::Trigger(activation)) => Json::MayAnswer(triggered(activation)),
         Event::Reminder(PendingRoll::Concentration { caster, difficulty }) => {

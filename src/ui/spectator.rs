@@ -13,7 +13,7 @@ use super::standings::{self, HealthBar, life_badge};
 use super::terminal::{
     FullScreen, draw_lines, first_visible, latin_key_code, scroll_indicator, title_bar,
 };
-use super::text::{Style, escape, fit, max_width, pad, strip_styles, width, wrap};
+use super::text::{Style, escape, fit_name, max_width, pad, strip_styles, width, wrap};
 use crate::analysis::order_preview::OrderForecast;
 use crate::combatant::{Combatant, Life};
 use crate::effects::{Effect, EffectType};
@@ -141,7 +141,7 @@ impl SpectatorView<'_> {
         let digits = max_width(present.clone().map(|combatant| combatant.initiative().to_string()));
         let row = |combatant: &Combatant| {
             let is_acting = actor == Some(combatant.id);
-            let name = fit(&localizer.name(combatant.id), names);
+            let name = fit_name(&localizer.name(combatant.id), names);
             format!(
                 "{} {:>digits$}  {}  {}  {}",
                 if is_acting { "▶" } else { " " },

@@ -5,7 +5,8 @@ use std::cmp::Ordering;
 use super::effects;
 use super::localizer::Localizer;
 use super::messages::tr;
-use super::text::{Style, fit, health_bar, max_width, pad, truncate};
+use super::text::wrap;
+use super::text::{Style, health_bar, max_width, pad};
 use crate::battle::{State, View};
 use crate::combatant::{Combatant, Life};
 use crate::play::present_in_order;
@@ -25,9 +26,16 @@ pub fn life_badge(localizer: Localizer, combatant: &Combatant) -> Option<String>
 
 /// All the short labels of a combatant: its life state, effects, element and held actions.
 pub fn badges(localizer: Localizer, state: &State, combatant: &Combatant) -> Vec<String> {
-    let (id, active) = (combatant.id, combatant.effects.iter());
+    let (id, mut active) = (combatant.id, Vec::from_iter(combatant.effects.iter()));
+    // A long list is cut at its end, so what an ally keeps up for the whole fight comes last.
+    active.sort_by_key(|effect| {
+        let is_from_ally =
+            effect.source.is_some_and(|it| state.combatant(it).team == combatant.team);
+        let is_kept_up = effect.flags.can_break() || !effect.flags.is_condition;
+        is_from_ally && is_kept_up && !effect.can_expire()
+    });
     let mut badges = Vec::from_iter(life_badge(localizer, combatant));
-    badges.extend(active.filter_map(|effect| effects::badge(localizer, &effect)));
+    badges.extend(active.iter().filter_map(|effect| effects::badge(localizer, effect)));
     badges.extend(combatant.element.map(|element| localizer.translate(word(element))));
     // The parts of one named effect have the same label.
     badges.dedup();
@@ -91,12 +99,12 @@ pub fn order_table(
     let listed = || present_in_order(state);
     let mut labels = Vec::new();
     for (row, combatant) in (1..).zip(listed()) {
-        let name = truncate(&localizer.name(combatant.id), 24);
+        let name = localizer.name(combatant.id);
         labels.push(format!("{row}. {name} ({})", combatant.initiative()));
     }
     let health_bar = HealthBar::new(localizer, state.combatants());
-    let label_width = max_width(&labels);
-    let team_width = max_width(listed().map(|combatant| localizer.team(combatant.team))).min(12);
+    let label_width = max_width(&labels).min(columns / 2);
+    let team_width = max_width(listed().map(|combatant| localizer.team(combatant.team)));
     let rows = listed().zip(&labels).enumerate().map(|(row, (combatant, label))| {
         let moved = match was[combatant.id.index()].map(|was| row.cmp(&was)) {
             Some(Ordering::Less) => Style::Good.paint("▲"),
@@ -106,13 +114,13 @@ pub fn order_table(
         let line = format!(
             "{} {moved} {}  {}  {}",
             pad(label, label_width),
-            fit(&localizer.team(combatant.team), team_width),
+            pad(&localizer.team(combatant.team), team_width),
             health_bar.format(localizer, combatant.health, combatant),
             badges(localizer, state, combatant).join(", "),
         );
-        truncate(line.trim_end(), columns)
+        wrap(line.trim_end(), columns)
     });
-    rows.collect()
+    rows.flatten().collect()
 }
 
 /// The "Coming up" line, using only the declarations that `team` can see.

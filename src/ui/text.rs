@@ -123,6 +123,17 @@ pub fn truncate(text: &str, columns: usize) -> String {
     format!("{kept}…{}", char::from(FIRST_MARKER))
 }
 
+/// Like `fit`, but it keeps the number that tells "Giant Centipede 1" from "Giant Centipede 2".
+pub fn fit_name(name: &str, columns: usize) -> String {
+    let plain = strip_styles(name);
+    match plain.rsplit_once(' ').filter(|(_, number)| number.parse::<u32>().is_ok()) {
+        Some((_, number)) if width(name) > columns && columns > number.len() + 1 => {
+            pad(&(truncate(name, columns - number.len()) + number), columns)
+        }
+        _ => fit(name, columns),
+    }
+}
+
 /// Truncates or pads to exactly `columns`.
 pub fn fit(text: &str, columns: usize) -> String {
     pad(&truncate(text, columns), columns)

@@ -80,7 +80,7 @@ fn vs_replaces_the_other_teams_and_the_odds_name_what_is_left_out() {
     ));
     assert_has(&report, &["Mirefang 2", "Reek", "not magical"]);
     assert!(!report.contains("Ogre"));
-    assert_has(&folder.out("check boss --vs 'Wolves x2, 1 ogre, wolf'"), &["Wolf ×3", "Ogre"]);
+    assert_has(&folder.out("check duel --vs 'Wolves x2, 1 ogre, wolf'"), &["Wolf ×3", "Ogre"]);
     assert_has(&folder.error("odds party --vs '2 Oger'"), &["did you mean \"Ogre\"?"]);
 }
 

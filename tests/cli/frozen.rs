@@ -76,6 +76,10 @@ fn assert_saves_go_on(version: &str) {
         if name.starts_with("played") {
             let played =
                 folder.run_with("play save.json --format jsonl", "undo\nredo\nnext\nnext\nshow\n");
+            // Ilse drops in her own turn, and rolls her first death save only in the next one.
+            let wrong = r#""turn":1,"actor":"Ilse","over":false,"choices":[{"command":"auto"},{"command":"next"}],"reminders":["#;
+            let events =
+                events.replace(&format!("{wrong}\"Ilse is down: roll a death save.\""), wrong);
             assert_reproduces(parse_events(&played.out), &events, &name);
             continue;
         }

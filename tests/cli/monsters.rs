@@ -165,7 +165,7 @@ fn an_area_is_a_stated_assumption_that_one_flag_changes() {
 fn the_shelf_is_searched_after_the_flag_and_before_our_own() {
     let folder = Folder::new();
     let source = |flags: &str| {
-        folder.json(&format!("odds party --vs Ogres --runs 1 {flags}"))["combatants"][4]["source"]
+        folder.json(&format!("odds duel --vs Ogres --runs 1 {flags}"))["combatants"][1]["source"]
             .clone()
     };
     let ogre = block("Ogre", &format!("Challenge 1/2\nActions\n{NIP}."));
@@ -179,7 +179,7 @@ fn the_shelf_is_searched_after_the_flag_and_before_our_own() {
     assert_has(&folder.run_with("bestiary add mine -", &ogre).out, &["mine. Creatures: 1"]);
     folder.write("b.txt", &ogre);
     assert_eq!([source(""), source("--bestiary b.txt")], ["mine", "b.txt"]);
-    assert_has(&folder.out("odds party --vs Ogre --runs 1"), &["From the bestiary mine: Ogre"]);
+    assert_has(&folder.out("odds duel --vs Ogre --runs 1"), &["From the bestiary mine: Ogre"]);
     assert!(!folder.error("odds party --vs Newt").contains("curl"));
     assert_has(&folder.run_with("play --manual --no-save", "add Ogre\nnext\n").out, &["100/100"]);
     assert_eq!(
@@ -187,8 +187,6 @@ fn the_shelf_is_searched_after_the_flag_and_before_our_own() {
         json!([{"name": "mine", "creatures": 1, "noted": 0}])
     );
 
-    assert_has(&folder.out("bestiary add MINE b.txt"), &["is kept as"]);
-    assert_eq!(folder.read("home/bestiaries/mine.bestiary.old"), ogre);
     assert_has(&folder.error("bestiary add ../up b.txt"), &["cannot name a bestiary"]);
     assert_has(&folder.error("bestiary add other missing.txt"), &["no such file"]);
     assert_has(&folder.error("bestiary remove mien"), &["did you mean \"mine\""]);

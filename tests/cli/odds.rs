@@ -119,7 +119,7 @@ fn the_page_stands_alone_and_keeps_names_as_text() {
         !page.contains("<script") && !page.contains("://") && page.matches("</title>").count() == 1
     );
     folder.write("fight.toml", "precious");
-    assert_has(&folder.error("odds duel --html fight.toml"), &["no page"]);
+    assert_has(&folder.error("odds duel --html fight.toml"), &["--force"]);
 }
 
 #[test]

@@ -145,6 +145,8 @@ pub struct TriggerContext {
     pub subject: CombatantId,
     pub source: Option<CombatantId>,
     pub traits: ActionTraitsId,
+    /// What a referee has said of damage that no action dealt, such as that it is magic.
+    pub tags: Tags,
     /// The damage.
     pub amount: i32,
     /// A d20's total less what it had to reach.
@@ -174,6 +176,7 @@ impl TriggerContext {
         subject: CombatantId::from_index(0),
         source: None,
         traits: ActionTraitsId::from_index(0),
+        tags: Tags::NONE,
         amount: 0,
         margin: 0,
         natural: 0,

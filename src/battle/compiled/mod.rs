@@ -214,6 +214,11 @@ impl CompiledScenario {
         !self.rerolled.is_empty()
     }
 
+    /// Under `declared` each round is a new race, so a tie is tossed again even without a reroll.
+    pub fn tosses_ties(&self) -> bool {
+        self.scheme == Scheme::Declared && self.ties == TieRule::Random
+    }
+
     pub fn actions(&self) -> impl Iterator<Item = &Action> {
         self.templates.iter().flat_map(|template| &template.actions)
     }

@@ -1,5 +1,6 @@
 //! Splits a formula into tokens, forgiving the ways in which people type dice.
 
+use unicode_normalization::char::is_combining_mark;
 use winnow::ascii::{Caseless, digit0, digit1};
 use winnow::combinator::{alt, delimited, not, opt, terminated};
 use winnow::error::EmptyError;
@@ -59,7 +60,7 @@ fn attempt<'a, T>(input: &mut &'a str, parser: impl Parser<&'a str, T, EmptyErro
 }
 
 fn in_name(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
+    c.is_alphanumeric() || c == '_' || is_combining_mark(c)
 }
 
 fn number<'a>(input: &mut &'a str) -> Lexed<(&'a str, Option<&'a str>)> {
@@ -95,12 +96,23 @@ fn dice<'a>(input: &mut &'a str) -> Lexed<DiceToken<'a>> {
     let sides = alt((digit1, '%'.value("100")));
     // In `d6!=3` the `!` belongs to the comparison.
     let explodes = ('!', not(('=', not('=')))).value(('!', ""));
-    let reroll = alt((explodes, (one_of(['r', 'R']), digit1)));
-    let keep = alt(["kh", "kl"].map(Caseless));
-    // `d4dl` could be a stat's name, and dropping all of one die means nothing.
+    // The spellings that need a count could otherwise be the name of a stat, such as `d4dl`.
     let has_a_count = input.starts_with(char::is_numeric);
-    let drop = alt(["dh", "dl"].map(Caseless)).verify(|_: &str| has_a_count);
-    (count, letter, sides, opt(reroll), opt((alt((keep, drop)), digit0)), not(one_of(in_name)))
+    // In Roll20, `ro<2` rerolls a 1 or a 2 once, and `ro1` only a 1.
+    let roll20 = alt((Caseless("ro<="), Caseless("ro<"))).map(|_| 'r');
+    let only_ones = (Caseless("ro"), opt('='), "1").verify(|_| has_a_count).value(('r', "1"));
+    let reroll = alt((explodes, (alt((roll20, one_of(['r', 'R']))), digit1), only_ones));
+    let keep = (alt(["kh", "kl"].map(Caseless)), digit0);
+    let short =
+        alt(((alt(["dh", "dl"].map(Caseless)), digit0), (alt(["k", "d"].map(Caseless)), digit1)));
+    (
+        count,
+        letter,
+        sides,
+        opt(reroll),
+        opt(alt((keep, short.verify(|_| has_a_count)))),
+        not(one_of(in_name)),
+    )
         .map(|(count, _, sides, reroll, keep, ())| DiceToken { count, sides, reroll, keep })
         .parse_next(input)
 }
@@ -131,9 +143,9 @@ impl DiceToken<'_> {
 fn kept(count: u16, letters: &str, number: &str) -> Option<Keep> {
     let number = if number.is_empty() { 1 } else { number.parse().ok()? };
     let (keep, kept): (fn(u16) -> Keep, _) = match letters.to_lowercase().as_str() {
-        "kh" => (Keep::Highest, number),
+        "kh" | "k" => (Keep::Highest, number),
         "kl" => (Keep::Lowest, number),
-        "dl" => (Keep::Highest, count.checked_sub(number)?),
+        "dl" | "d" => (Keep::Highest, count.checked_sub(number)?),
         _ => (Keep::Lowest, count.checked_sub(number)?),
     };
     match kept {

@@ -73,6 +73,11 @@ pub fn is_date(cell: &str) -> bool {
     has_date_shape && months + digit_counts.len() == parts.len() && parse_number(cell) == Ok(None)
 }
 
+/// Whether it is the number of days by which a spreadsheet stores a date from 1982 to 2064.
+pub fn is_serial_date(cell: &str) -> bool {
+    matches!(parse_number(cell), Ok(Some(30_000.0..60_000.0)))
+}
+
 /// Converts a cell to a formula. `is_known` says which names a formula can use in this table.
 pub fn to_formula(cell: &str, is_known: impl Fn(&str) -> bool) -> Result<String, BadCell> {
     if let Some(number) = parse_number(cell)? {

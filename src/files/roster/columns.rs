@@ -11,13 +11,16 @@ use crate::dice::notation::parse_number;
 use crate::parse::headers::{
     ambiguous_key, exact_key, hinted_key, key_for, keys_match, mistyped_key, to_key,
 };
-use crate::parse::table::{Row, Table};
+use crate::parse::table::{self, Row, Table};
 use crate::scenario::error::shortened;
 
 /// The keys whose cells are text. The cells of all other keys are numbers or formulas.
 #[rustfmt::skip]
 pub const TEXT_KEYS: [&str; 10] =
     ["name", "from", "team", "type", "notes", "target", "at_zero", "resist", "immune", "vulnerable"];
+
+/// No d20 game adds more than this to its roll.
+const MAX_BONUS_TO_HIT: f64 = 40.0;
 
 const CLASS: &[&str] = &["class", "класс"];
 const LEVEL: &[&str] = &["level", "lvl", "lv", "уровень", "ур"];
@@ -27,6 +30,8 @@ const ALTERNATIVES: [[&str; 2]; 2] = [["initiative", "initiative_bonus"], ["to_h
 
 pub enum Column {
     Key(&'static str),
+    /// A percentage that is written as a fraction of 1, as a spreadsheet stores it.
+    Fraction(&'static str),
     Stat(String),
     /// A column such as "Attack" with cells like +5. It is the bonus to hit, and also a stat that
     /// formulas and `--set` can name.
@@ -43,6 +48,8 @@ pub struct Columns<'a> {
     pub referenced: BTreeSet<String>,
     /// The names that a formula in this table can use.
     pub known: BTreeSet<String>,
+    /// For each column, whether it holds dice.
+    pub with_dice: Vec<bool>,
     /// The keys that have a column.
     taken: Vec<&'static str>,
 }
@@ -66,6 +73,7 @@ impl<'a> Columns<'a> {
             kinds: Vec::new(),
             referenced: formulas.flat_map(stat_usage::in_formula).collect(),
             known: ["health", "max_health", "initiative", "armor"].map(String::from).into(),
+            with_dice: (0..headers.len()).map(|index| cells(table, index).any(has_dice)).collect(),
             taken: headers.iter().filter_map(|header| exact_key(header)).collect(),
         };
         if ALTERNATIVES[0].iter().all(|key| columns.taken.contains(key)) {
@@ -74,7 +82,7 @@ impl<'a> Columns<'a> {
         for index in 0..headers.len() {
             let column = columns.classify(index)?;
             match column {
-                Column::Key(key) => columns.taken.push(key),
+                Column::Key(key) | Column::Fraction(key) => columns.taken.push(key),
                 Column::ToHitStat(_) => columns.taken.push("to_hit"),
                 _ => {}
             }
@@ -90,7 +98,7 @@ impl<'a> Columns<'a> {
     fn classify(&self, index: usize) -> Result<Column> {
         let (header, cells) = (self.table.header.cell(index), || cells(self.table, index));
         if let Some(key) = exact_key(header) {
-            return Ok(Column::Key(key));
+            return Ok(self.key_column(key, index));
         }
         if is_one_of(header, CLASS) && !cells().any(is_number) && self.may_have_heroes() {
             return Ok(Column::Class);
@@ -103,7 +111,7 @@ impl<'a> Columns<'a> {
         let is_referenced = self.referenced.contains(&stat);
         let is_free = |key: &&str| !is_referenced && self.lacks(key);
         if let Some(key) = key_for(header).filter(is_free) {
-            return Ok(Column::Key(key));
+            return Ok(self.key_column(key, index));
         }
         if let Some(key) = mistyped_key(header, &self.taken).filter(|_| key_for(header).is_none()) {
             bail!("unknown column \"{}\"; did you mean \"{key}\"?", shortened(header));
@@ -119,6 +127,24 @@ impl<'a> Columns<'a> {
             (true, false) => Column::Stat(stat),
             (false, _) => Column::Ignored,
         })
+    }
+
+    /// The cells tell a chance from a bonus to hit, and a fraction from a percentage.
+    fn key_column(&self, key: &'static str, index: usize) -> Column {
+        let cells = || cells(self.table, index);
+        let numbers = || cells().filter_map(|cell| table::parse_number(cell).ok().flatten());
+        let are_fractions = cells().count() == numbers().count()
+            && numbers().all(|number| (0.0..=1.0).contains(&number))
+            && numbers().any(|number| number.fract() != 0.0);
+        let is_vague = ["hit", "попадание"].contains(&&*to_key(self.table.header.cell(index)));
+        let is_chance = are_fractions
+            || cells().any(|cell| cell.ends_with('%') && !has_dice(cell))
+            || is_vague && numbers().any(|number| number > MAX_BONUS_TO_HIT);
+        let key = if key == "to_hit" && is_chance { "hit_chance" } else { key };
+        match key {
+            "hit_chance" | "crit_chance" if are_fractions => Column::Fraction(key),
+            _ => Column::Key(key),
+        }
     }
 
     /// Whether any row needs its class. A row with its own health and damage does not.

@@ -2,19 +2,20 @@
 
 mod cells;
 mod columns;
-mod stat_usage;
+pub mod stat_usage;
 pub mod unused;
 
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::json;
 
+use crate::dice::Percent;
 use crate::parse::document::reword_serde_error;
 use crate::parse::headers::key_for;
-use crate::parse::table::{Row, Table, TableOptions};
+use crate::parse::table::{Row, Table, TableOptions, parse_number};
 use crate::scenario::MAX_COMBATANTS;
 use crate::scenario::error::shortened;
 use crate::scenario::model::{CombatantDef, Strike};
-use cells::{BadCell, is_blank, to_formula};
+use cells::{BadCell, is_blank, is_serial_date, to_formula};
 use columns::{Column, Columns, TEXT_KEYS};
 use unused::{BadCells, UnusedData};
 
@@ -64,8 +65,12 @@ fn parse_row(
     let (mut keys, mut skipped) = (json!({}), Vec::new());
     let cells =
         columns.kinds.iter().enumerate().map(|(index, column)| (index, column, row.cell(index)));
-    for (index, column, cell) in cells.filter(|(.., cell)| !is_blank(cell)) {
-        let amount = || to_formula(cell, |name| columns.known.contains(name));
+    let (blanks, cells): (Vec<_>, Vec<_>) = cells.partition(|(.., cell)| is_blank(cell));
+    for (index, column, cell) in cells {
+        let amount = || match is_serial_date(cell) && columns.with_dice[index] {
+            true => Err(BadCell::Date(cell.into())),
+            false => to_formula(cell, |name| columns.known.contains(name)),
+        };
         let warning = |error: BadCell| format!("{}: {error}", shortened(header.cell(index)));
         // Text is left for the compiler to reject, because `--set` or `from` may still replace it.
         let required = || match amount() {
@@ -74,6 +79,10 @@ fn parse_row(
         };
         match column {
             Column::Ignored => {}
+            Column::Fraction(key) => {
+                let fraction = parse_number(cell).ok().flatten().unwrap_or_default();
+                keys[key] = Percent::from_decimal(fraction * 100.0).to_string().into();
+            }
             Column::Class => keys["class"] = cell.into(),
             Column::Stat(stat) if columns.referenced.contains(stat) => {
                 keys["stats"][stat] = required()?.into()
@@ -119,6 +128,14 @@ fn parse_row(
         .map_err(|error| anyhow!(reword_serde_error(&error.to_string())))?;
     if def.from.is_some() || def.health.is_some() && !def.damage.is_empty() {
         def.class = None;
+    }
+    // A blank stat is 0, unless a creature or a class supplies it.
+    for (_, column, _) in blanks.iter().filter(|_| def.from.is_none() && def.class.is_none()) {
+        if let Column::Stat(stat) = column
+            && stat != "level"
+        {
+            def.stats.insert(stat.clone(), (&0).into());
+        }
     }
     for (column, key, warning) in skipped {
         let (first, owner) = (format!("line {}: {warning}", row.line), def.name.clone());

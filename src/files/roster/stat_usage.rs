@@ -7,6 +7,7 @@ use serde_json::Value;
 use crate::dice::formula::Formula;
 use crate::dice::notation::{MAX_DECIMALS, Name, parse_condition, parse_decimal};
 use crate::scenario::Scenario;
+use crate::scenario::model::name_key;
 use crate::scenario::model::to_json;
 
 /// The scenario keys whose values are plain text. Any other string is a formula or a stat's name.
@@ -26,7 +27,7 @@ pub fn in_formula(text: &str) -> Vec<String> {
 fn stats_in(formula: &Formula<Name>) -> Vec<String> {
     let stats = formula.names().into_iter().flat_map(|name| match name {
         Name::Stat(_, stat) | Name::Team { stat, .. } | Name::EventIs(stat) => {
-            vec![stat.to_lowercase()]
+            vec![name_key(stat)]
         }
         Name::Total(_, each) => stats_in(each),
         Name::Has(..)
@@ -55,7 +56,7 @@ fn collect(key: &str, value: &Value, found: &mut BTreeSet<String>) {
         Value::Array(items) => items.iter().for_each(|item| collect(key, item, found)),
         // These tables' keys are the user's own names, which may match one of our keys.
         Value::Object(stats) if ["stats", "spend", "gain", "refill", "formulas"].contains(&key) => {
-            found.extend(stats.keys().filter(|_| key == "spend").map(|stat| stat.to_lowercase()));
+            found.extend(stats.keys().filter(|_| key == "spend").map(|stat| name_key(stat)));
             stats.values().for_each(|amount| collect("", amount, found));
         }
         Value::Object(table) => table.iter().for_each(|(key, inner)| collect(key, inner, found)),

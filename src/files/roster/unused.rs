@@ -5,8 +5,9 @@ use std::fmt;
 use serde_json::Value;
 
 use super::stat_usage;
-use crate::parse::headers::keys_match;
+use crate::parse::headers::{keys_match, to_key};
 use crate::scenario::Scenario;
+use crate::scenario::error::{ErrorKind, PathSegment, ScenarioError};
 use crate::scenario::model::{CombatantDef, to_json};
 
 /// A table's possibly unused columns, and the cells that were skipped.
@@ -85,6 +86,20 @@ impl UnusedData {
             }
         }
         self.cells.iter().map(BadCells::to_string).collect()
+    }
+
+    /// Points to the column that may hold what an error says is missing or unknown.
+    pub fn hint_for(&self, file: &str, error: &ScenarioError) -> Option<String> {
+        self.columns.iter().find_map(|UnusedColumn { header, stat, meant }| match &error.kind {
+            ErrorKind::Missing(_) => {
+                let key = meant.filter(|key| error.field.0.last() == Some(&PathSegment::Name((*key).into())))?;
+                Some(format!("\nIf the column \"{header}\" of {file} means {key}, name it so."))
+            }
+            ErrorKind::Unknown { word, .. } if stat.is_none() && keys_match(&to_key(header), &to_key(word)) => {
+                Some(format!("\nThe column \"{header}\" of {file} is no stat, because it does not hold whole numbers."))
+            }
+            _ => None,
+        })
     }
 
     /// A warning for each stat column with skipped cells.

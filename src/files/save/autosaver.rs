@@ -75,10 +75,7 @@ impl Autosaver {
         let home =
             path.strip_prefix("~").ok().and_then(|rest| Some(std::env::home_dir()?.join(rest)));
         let path = home.unwrap_or(path);
-        let canonical = path.canonicalize().ok();
-        let same =
-            |own: &Path| own == path || canonical.is_some() && own.canonicalize().ok() == canonical;
-        if self.path().is_some_and(same) {
+        if self.slot.as_ref().is_some_and(|slot| slot.is_at(&path)) {
             return self.save(save);
         }
         let mut slot = Slot::new(path.clone(), false);

@@ -11,13 +11,14 @@ use anyhow::{Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use super::replace::{BLANK_SEAL, seal};
 use crate::parse::document::{check_json_size, from_json, json_error};
 use crate::parse::text::{MAX_BYTES, decode};
 use crate::play::{Control, Game, History};
 use crate::record::{Patch, Record, Snapshot};
 
 const FORMAT: &str = "turnorder-save";
-const VERSION: u64 = 2;
+const VERSION: u64 = 3;
 
 #[derive(Clone)]
 pub struct Save {
@@ -47,6 +48,9 @@ struct File<'a> {
     format: &'static str,
     version: u64,
     by_hand: bool,
+    /// Only a save that a command can make again is sealed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    checksum: Option<&'static str>,
     #[serde(flatten)]
     record: Record,
     history: Option<&'a Session>,
@@ -110,14 +114,15 @@ impl Save {
         let (by_hand, record) = (self.by_hand, Record::capture(&self.snapshot));
         let history =
             if let SavedHistory::Parsed(session) = &self.history { Some(session) } else { None };
-        let file = File { format: FORMAT, version: VERSION, by_hand, record, history };
+        let checksum = (!by_hand).then_some(BLANK_SEAL);
+        let file = File { format: FORMAT, version: VERSION, by_hand, checksum, record, history };
         let text = serde_json::to_string_pretty(&file)? + "\n";
         let battle = &text[..text.find("\n  \"history\":").unwrap_or(text.len())];
         ensure!(
             text.len() as u64 <= MAX_BYTES && check_json_size(battle.as_bytes()).is_ok(),
             "the battle is past the limits of a file; it needs fewer combatants, stats or actions"
         );
-        Ok(text.into())
+        Ok(if by_hand { text } else { seal(&text) }.into())
     }
 
     /// Whether JSON text claims to be a save, valid or not.

@@ -3,7 +3,7 @@
 
 use serde::Deserialize;
 
-use crate::play::{Control, Game, History};
+use crate::play::{Control, Game, History, KnownCreatures};
 use crate::record::{Patch, Record, Snapshot};
 use crate::scenario::model::{CombatantDef, Scenario};
 
@@ -25,7 +25,8 @@ impl CommandHistory {
     pub fn into_history(self, saved: &Snapshot) -> Option<History> {
         let mut game =
             Game::from_snapshot(self.origin.restore().ok()?, Control::from(self.control));
-        game.bestiary = Scenario { combatants: self.creatures, ..Scenario::default() }.into();
+        let all = Scenario { combatants: self.creatures, ..Scenario::default() };
+        game.set_bestiary(|| KnownCreatures { all, unreadable: None });
         let undos = std::iter::repeat_n("undo", self.undone.min(self.moves.len()));
         for line in self.moves.iter().map(String::as_str).chain(undos) {
             game.execute_recorded(line).ok()?;

@@ -8,6 +8,7 @@ use crate::play::command::{
 use crate::play::tokens::{Token, join};
 use crate::scenario::error::{FieldPath, ScenarioError};
 use crate::scenario::model::{CombatantDef, is_same_name, to_json};
+use crate::scenario::series::opposing_team;
 use crate::scenario::setting::{Setting, expand_abbreviation};
 use crate::scenario::{MAX_COMBATANTS, PreparedFight, Scenario, creatures, split_number};
 
@@ -33,6 +34,12 @@ impl Parser<'_> {
             compiled.teams.last().filter(|_| !compiled.refereed).map(|team| team.name.as_str());
         let mut newcomers = self.newcomers(tokens, &compiled.names, team)?;
         for def in &mut newcomers.combatants {
+            // In a series everyone needs a team, and a new name is far more often a monster.
+            if !scenario.fights.is_empty() {
+                let party = scenario.party_team();
+                let default = if def.class.is_some() { party } else { opposing_team(party) };
+                def.team.get_or_insert(default.into());
+            }
             let is_opponent = |team: &String| !is_same_name(team, scenario.party_team());
             let stays = !scenario.fights.is_empty() && def.team.as_ref().is_some_and(is_opponent);
             def.stays = stays.then_some(true);
@@ -82,7 +89,7 @@ impl Parser<'_> {
             return Err(USAGE);
         }
         let mut definitions = Scenario::default();
-        definitions.import_definitions(self.bestiary);
+        definitions.import_definitions(&self.bestiary.all);
         let known = match self.character(&typed, &mut keys, &mut definitions)? {
             None => self.find_creature(&typed)?,
             character => character,
@@ -97,15 +104,20 @@ impl Parser<'_> {
         settings.iter().try_for_each(|setting| setting.apply_to(&mut newcomer))?;
         // A given health shows that a new creature is meant, so its name is not checked for typos.
         let is_blank = is_new && newcomer.health.is_none();
-        if is_blank {
+        if is_blank
+            && !name[0].quoted
+            && let Some(cause) = &self.bestiary.unreadable
+        {
+            return Err(CommandError::Unreadable(cause.clone()));
+        } else if is_blank {
             let present = compiled.names.iter().map(|name| split_number(name).0);
-            let bestiary = self.bestiary.combatants.iter().map(|def| &*def.name);
+            let bestiary = self.bestiary.all.combatants.iter().map(|def| &*def.name);
             self.check_typo(name, present.chain(bestiary))?;
         }
         newcomer.team = newcomer.team.or(default_team.map(String::from));
         let names = unused_names(taken, &newcomer.name, count);
         let mut definitions = definitions.definitions_used_by(to_json(&newcomer));
-        definitions.import_translations(&self.bestiary.definitions_used_by(to_json(&newcomer)));
+        definitions.import_translations(&self.bestiary.all.definitions_used_by(to_json(&newcomer)));
         let combatants =
             names.map(|name| CombatantDef { name, count: None, ..newcomer.clone() }).collect();
         Ok(Newcomers { combatants, is_blank, definitions, settings })
@@ -129,7 +141,7 @@ impl Parser<'_> {
         let namesake = creatures::find(&scenario.combatants, name);
         let wanted =
             class.as_deref().or(namesake.and_then(|def| def.class.as_deref())).unwrap_or(name);
-        for library in [self.bestiary, (self.library)()] {
+        for library in [&self.bestiary.all, (self.library)()] {
             let Some(found) = creatures::find_class(library, wanted) else { continue };
             import_definitions(definitions, library);
             let mut def = creatures::resolve_newcomer(library, found, scenario)?;
@@ -144,7 +156,7 @@ impl Parser<'_> {
 
     /// Finds a creature by name in the fight, or else in the bestiary.
     fn find_creature(&self, name: &str) -> Result<Option<CombatantDef>, ScenarioError> {
-        let is_name = |other: &str| other.to_lowercase() == name.to_lowercase();
+        let is_name = |other: &str| is_same_name(other, name);
         let matches =
             |def: &&CombatantDef| is_name(&def.name) || is_name(split_number(&def.name).0);
         let scenario = &self.now.fight.scenario;
@@ -153,22 +165,23 @@ impl Parser<'_> {
             let name = if is_name(&def.name) { &def.name } else { split_number(&def.name).0 };
             return Ok(Some(CombatantDef { name: name.into(), ..def.clone() }));
         }
-        let Some(found) = creatures::find(&self.bestiary.combatants, name) else { return Ok(None) };
+        let Some(found) = creatures::find_creature(&self.bestiary.all, name) else {
+            return Ok(None);
+        };
         // Commands separate names with commas, so "Vampire, Bat Form" joins as "Vampire".
         let name = found.name.split(',').next().unwrap_or(name).into();
-        let def = creatures::resolve_newcomer(self.bestiary, found, scenario)?;
+        let def = creatures::resolve_newcomer(&self.bestiary.all, found, scenario)?;
         Ok(Some(CombatantDef { name, ..def }))
     }
 }
 
 /// Unused names for `count` copies, numbered after the highest of that name in `taken`.
 fn unused_names(taken: &[String], name: &str, count: usize) -> impl Iterator<Item = String> {
-    let is_free =
-        count == 1 && !taken.iter().any(|other| other.to_lowercase() == name.to_lowercase());
+    let is_free = count == 1 && !taken.iter().any(|other| is_same_name(other, name));
     let (stem, number) = split_number(name);
     let stem = if stem.is_empty() || is_free { name } else { stem };
     let others = taken.iter().map(|other| split_number(other));
-    let same_stem = others.filter(|other| other.0.to_lowercase() == stem.to_lowercase());
+    let same_stem = others.filter(|other| is_same_name(other.0, stem));
     let last = same_stem.map(|other| other.1.parse::<u32>().map_or(1, u64::from)).max();
     let alone = is_free && (last.is_none() || !number.is_empty());
     (1..=count as u64).map(move |more| {

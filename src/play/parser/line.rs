@@ -89,8 +89,7 @@ impl Parser<'_> {
             Verb::Untag => self.untag(tokens)?,
             Verb::Damage => {
                 let (ids, rest) = self.split_names(verb, tokens)?;
-                let (amount, kind) = self.damage(rest)?;
-                Move::Edit(ids, Edit::Damage(amount, kind))
+                Move::Edit(ids, Edit::Damage(self.damage(rest)?))
             }
             Verb::DeathSave => {
                 let (ids, rest) = self.split_names(verb, tokens)?;

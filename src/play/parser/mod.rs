@@ -2,14 +2,15 @@
 //! what all commands share.
 
 mod add;
+mod damage;
 mod line;
 mod rolls;
 mod series;
 mod tag;
 
 use super::command::{CommandError, CommandResult, Verb};
-use super::keywords::DAMAGE_TYPES;
-use super::names::{Wildcard, find_damage_type};
+use super::game::LazyBestiary;
+use super::names::Wildcard;
 use super::tokens::{Token, join};
 use crate::battle::IllegalChoice;
 use crate::battle::compiled::Symbols;
@@ -19,14 +20,14 @@ use crate::dice::notation::roll_text;
 use crate::record::Snapshot;
 use crate::scenario::Scenario;
 use crate::scenario::error::{likely_typo_of, shortened};
-use crate::scenario::model::is_same_name;
-use crate::terms::{CombatantId, DamageType};
+use crate::scenario::model::name_key;
+use crate::terms::CombatantId;
 
 pub struct Parser<'a> {
     pub now: &'a Snapshot,
     /// Rolls the dice that appear in the command.
     pub chance: &'a mut SeededRng,
-    pub bestiary: &'a Scenario,
+    pub bestiary: &'a LazyBestiary,
     pub library: fn() -> &'static Scenario,
     /// Off when replaying a line that was accepted before.
     pub checks_typos: bool,
@@ -42,7 +43,7 @@ impl Parser<'_> {
         known: impl Iterator<Item = &'k str> + Clone,
     ) -> CommandResult<()> {
         let word = join(typed);
-        let is_known = known.clone().any(|name| name.to_lowercase() == word.to_lowercase());
+        let is_known = known.clone().any(|name| name_key(name) == name_key(&word));
         self.reject_typo(typed, likely_typo_of(&word, known).filter(|_| !is_known))
     }
 
@@ -97,34 +98,6 @@ impl Parser<'_> {
             return Err(CommandError::NotANumber(text));
         }
         Ok(amount.max(0))
-    }
-
-    /// `AMOUNT [TYPE]`
-    fn damage(&mut self, tokens: &[Token]) -> CommandResult<(i32, DamageType)> {
-        let is_type = |word: &Token| word.text.chars().all(char::is_alphabetic);
-        let (amount, kind) = match tokens {
-            [amount @ .., kind] if !amount.is_empty() && is_type(kind) => (amount, Some(kind)),
-            amount => (amount, None),
-        };
-        let kind = kind.map_or(Ok(DamageType::UNTYPED), |typed| self.damage_type(typed))?;
-        Ok((self.amount(amount)?, kind))
-    }
-
-    /// A type that the scenario never mentions counts as untyped, since nobody resists it.
-    fn damage_type(&mut self, typed: &Token) -> CommandResult<DamageType> {
-        if let Some(kind) = find_damage_type(&self.now.fight, &typed.text) {
-            return Ok(kind);
-        }
-        let compiled = &self.now.fight.compiled;
-        if compiled.keywords.iter().any(|keyword| is_same_name(&keyword.word, &typed.text)) {
-            self.new_words.types = vec![typed.text.clone()];
-            return Ok(DamageType::from_index(compiled.symbols.types.len()));
-        }
-        let known = compiled.symbols.types.iter().map(String::as_str);
-        let begun = |name: &&str| name.to_lowercase().starts_with(&typed.text.to_lowercase());
-        let near = known.clone().find(begun).or(likely_typo_of(&typed.text, known));
-        let near = near.filter(|_| !DAMAGE_TYPES.contains(&&*typed.text.to_lowercase()));
-        self.reject_typo(std::slice::from_ref(typed), near).map(|()| DamageType::UNTYPED)
     }
 }
 

@@ -5,7 +5,6 @@ use crate::play::command::{CommandError, CommandResult, Move, SaveCheck, Verb};
 use crate::play::keywords::{ABILITIES, is_concentration};
 use crate::play::names::resolve_stat;
 use crate::play::tokens::{Token, join, without};
-use crate::scenario::model::is_same_name;
 use crate::terms::{ActionId, CombatantId, Tags};
 
 impl Parser<'_> {
@@ -44,33 +43,18 @@ impl Parser<'_> {
         if is_concentration(&stat_token.text) {
             return rest.is_empty().then_some(Move::Concentration(targets, Some(dc))).ok_or(USAGE);
         }
-        let (rest, tags) = match rest {
-            [before @ .., last] if let Some(tag) = self.find_tag(last) => (before, Some(tag)),
-            _ => (rest, None),
+        let (damage, tags) = match rest {
+            [] => (None, Tags::NONE),
+            [only] if let Some(tag) = self.find_tag(only) => (None, tag),
+            _ => self.damage(rest).map(|damage| (Some(damage), damage.tags))?,
         };
-        let damage = (!rest.is_empty()).then(|| self.damage(rest)).transpose()?;
+        let tags = (tags != Tags::NONE).then_some(tags);
         let is_dice =
             |token: &&Token| token.text.contains(|c: char| c.is_ascii_digit() || c == '+');
         let dice = join(&Vec::from_iter(rest.iter().take_while(is_dice).cloned()));
         let dice = Some(dice).filter(|dice| dice.contains(['d', 'D', 'к']));
         let stat = self.save_stat(stat_token)?;
         Ok(Move::Check(SaveCheck { targets, stat, dc, tags, damage, dice }))
-    }
-
-    /// Finds a tag of the fight. "magic" and "spell" are accepted even if nothing tests them.
-    fn find_tag(&mut self, token: &Token) -> Option<Tags> {
-        let symbols = &self.now.fight.compiled.symbols;
-        let matches_name = |name: &String| is_same_name(name, &token.text);
-        let is_damage_type = symbols.types.iter().any(matches_name);
-        match symbols.tags.iter().position(matches_name).filter(|_| !is_damage_type) {
-            Some(index) => Some(Tags::single(index)),
-            None if !token.is("magic") && !token.is("spell") => None,
-            None if symbols.tags.len() >= 64 => Some(Tags::default()),
-            None => {
-                self.new_words.tags = vec![token.text.clone()];
-                Some(Tags::single(symbols.tags.len()))
-            }
-        }
     }
 
     /// Resolves the stat of a saving throw. An ability such as "dex" means its save, not its score.

@@ -34,7 +34,11 @@ impl Parser<'_> {
             |token: &Token| token.is("until") || token.is("for") || is_number(token);
         let cut =
             tokens.iter().skip(1).position(starts_duration).map_or(tokens.len(), |index| index + 1);
-        let (name, duration) = tokens.split_at(cut);
+        // In `Exhausted 2` the number is part of the condition's name, and not a duration.
+        let is_level = tokens.get(cut).is_some_and(is_number) && self.is_condition(&tokens[..=cut]);
+        let (name, duration) = tokens.split_at(cut + usize::from(is_level));
+        let first_level = [name, &[Token { text: "1".into(), quoted: false }]].concat();
+        let name = if self.is_condition(&first_level) { &first_level } else { name };
         let PreparedFight { compiled, scenario, .. } = &*self.now.fight;
         let condition = self.library_condition(name);
         let known = compiled.symbols.labels.iter().chain(scenario.conditions.keys());
@@ -50,6 +54,11 @@ impl Parser<'_> {
             name = "Concentrating".into();
         }
         Ok(Move::Tag { targets, name, ends, definitions, needs_concentration })
+    }
+
+    fn is_condition(&self, name: &[Token]) -> bool {
+        look_up(&self.now.fight.scenario.conditions, &join(name)).is_some()
+            || self.library_condition(name).is_some()
     }
 
     /// `[N | until start|end of WHO]`

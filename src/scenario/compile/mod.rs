@@ -27,6 +27,7 @@ use crate::battle::compiled::*;
 use crate::combatant::Combatant;
 use crate::dice::formula::RollId;
 use crate::effects::EffectType;
+use crate::scenario::model::name_key;
 use crate::terms::{CombatantId, Reaction, TeamId, word};
 use crate::turn_order::Together;
 use context::{Compiler, Scope, required};
@@ -113,7 +114,7 @@ fn teams(scenario: &Scenario, member_ranges: &[Range<usize>]) -> Result<(Vec<Tea
     for (index, def) in scenario.combatants.iter().enumerate() {
         let field = combatant_field(index, def).key("team");
         let name = validate_name(required(&def.team, &field, "team = \"party\"")?, &field)?;
-        let key = name.to_lowercase();
+        let key = name_key(name);
         let team = keys.iter().position(|known| *known == key).unwrap_or_else(|| {
             keys.push(key);
             teams.push(Team { name: name.into(), members: Vec::new(), enemies: Vec::new() });
@@ -142,7 +143,7 @@ fn together(rules: &model::Rules) -> Option<Together> {
 fn leaders(scenario: &Scenario, member_ranges: &[Range<usize>]) -> Vec<Option<usize>> {
     let mut leaders = HashMap::new();
     let leader = |(index, def): (usize, &CombatantDef)| {
-        let team = def.team.as_ref().map(|team| team.trim().to_lowercase());
+        let team = def.team.as_ref().map(|team| name_key(team));
         let group = match together(&scenario.rules).filter(|_| !member_ranges[index].is_empty())? {
             Together::Group => {
                 let initiative = def.initiative.as_ref().map(|amount| amount.0.clone());

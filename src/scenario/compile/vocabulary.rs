@@ -8,6 +8,7 @@ use crate::battle::compiled::{Attribute, Keyword, Symbols};
 use crate::dice::notation::is_valid_stat_name;
 use crate::effects::EffectFilter;
 use crate::scenario::error::{ErrorKind, FieldPath, Result};
+use crate::scenario::model::name_key;
 use crate::scenario::model::{Scenario, Tag, TextOr};
 use crate::scenario::roster::{combatant_field, validate_name};
 use crate::terms::{DamageType, KeywordId, LabelId, StatId, Tags, TextId, WhileId};
@@ -34,12 +35,12 @@ struct Interner {
 
 impl Interner {
     fn new(spellings: Vec<String>, max: usize, limit: &'static str) -> Self {
-        let ids = spellings.iter().map(|word| word.to_lowercase()).zip(0..).collect();
+        let ids = spellings.iter().map(|word| name_key(word)).zip(0..).collect();
         Self { spellings, ids, max, limit }
     }
 
     fn find(&self, word: &str) -> Option<usize> {
-        self.ids.get(&word.trim().to_lowercase()).copied()
+        self.ids.get(&name_key(word)).copied()
     }
 
     fn intern(&mut self, word: &str, field: &FieldPath) -> Result<usize> {
@@ -52,7 +53,7 @@ impl Interner {
 
     /// For the program's own words, which need no validation.
     fn intern_unchecked(&mut self, word: &str) -> usize {
-        *self.ids.entry(word.to_lowercase()).or_insert_with(|| {
+        *self.ids.entry(name_key(word)).or_insert_with(|| {
             self.spellings.push(word.into());
             self.spellings.len() - 1
         })

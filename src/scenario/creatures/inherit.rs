@@ -5,7 +5,9 @@ use serde_json::json;
 use super::opponents::expand_vs;
 use super::search::{find, find_class, unknown_creature};
 use crate::scenario::error::{ErrorKind, FieldPath, Result};
-use crate::scenario::model::{Action, CombatantDef, Rules, Scenario, overlay, to_json};
+use crate::scenario::model::{
+    Action, CombatantDef, Rules, Scenario, is_same_name, overlay, to_json,
+};
 use crate::scenario::named_actions::{NamedActions, expand_combatant_actions};
 use crate::scenario::roster::{MAX_COMBATANTS, combatant_field};
 use crate::scenario::series::{MAX_FIGHTS, fight_field};
@@ -27,7 +29,7 @@ pub fn resolve_creatures(
     scenario.assign_default_teams();
     for index in 0..scenario.fights.len().min(MAX_FIGHTS) {
         let field = fight_field(index, &scenario.fights[index]).key("vs");
-        expand_vs(&bestiary.combatants, scenario, index).map_err(|kind| field.error(kind))?;
+        expand_vs(bestiary, scenario, index).map_err(|kind| field.error(kind))?;
     }
     let (mut dropped, mut definitions) = (Vec::new(), Scenario::default());
     definitions.import_definitions(scenario);
@@ -54,9 +56,8 @@ fn resolve_roster(
         // With a level, "Druid" means the class, even if the bestiary has a creature of that name.
         let class = def.level().and_then(|_| find_class(bestiary, &name));
         let found = class.or_else(|| find(&bestiary.combatants, &name));
-        let found =
-            found.ok_or_else(|| field.error(unknown_creature(&bestiary.combatants, &name)))?;
-        let creature = flatten(&bestiary.combatants, found, &definitions.actions, &field)?;
+        let found = found.ok_or_else(|| field.error(unknown_creature(bestiary, &name)))?;
+        let creature = flatten(bestiary, found, &definitions.actions, &field)?;
         *def = inherit(&creature, def, &field)?;
         let is_kept = |name: &String| {
             def.actions.iter().any(|own| own.name == *name || own.from.as_ref() == Some(name))
@@ -87,14 +88,16 @@ pub fn resolve_newcomer(
     scenario: &Scenario,
 ) -> Result<CombatantDef> {
     let field = FieldPath::root(&creature.name);
-    let mut def = flatten(&bestiary.combatants, creature, &bestiary.actions, &field)?;
-    opt_out_of_default_damage(&mut def, &scenario.rules);
+    let mut def = flatten(bestiary, creature, &bestiary.actions, &field)?;
+    if creature.from.is_some() || !bestiary.own.opponents.contains(creature) {
+        opt_out_of_default_damage(&mut def, &scenario.rules);
+    }
     Ok(def)
 }
 
 /// The creature with all that it inherits from its ancestors, and with its actions expanded.
 fn flatten<'a>(
-    bestiary: &'a [CombatantDef],
+    bestiary: &'a Scenario,
     creature: &'a CombatantDef,
     named: &NamedActions,
     field: &FieldPath,
@@ -102,10 +105,10 @@ fn flatten<'a>(
     let mut chain = vec![creature];
     while let Some(from) = chain.last().and_then(|last| last.from.as_ref()) {
         let is_in_chain = |def: &CombatantDef| chain.iter().any(|other| std::ptr::eq(*other, def));
-        let found =
-            find(bestiary, from).ok_or_else(|| field.error(unknown_creature(bestiary, from)))?;
+        let found = find(&bestiary.combatants, from)
+            .ok_or_else(|| field.error(unknown_creature(bestiary, from)))?;
         // A creature may inherit from a later one of its own name.
-        let mut namesakes = bestiary.iter().filter(|def| def.name.eq_ignore_ascii_case(from));
+        let mut namesakes = bestiary.combatants.iter().filter(|def| is_same_name(&def.name, from));
         let parent =
             if is_in_chain(found) { namesakes.find(|def| !is_in_chain(def)) } else { Some(found) };
         match parent {
@@ -167,14 +170,9 @@ fn add_summons(
     bestiary: &[CombatantDef],
     roster: &mut Vec<CombatantDef>,
 ) {
-    let strikes = summoner.actions.iter().flat_map(|action| action.strikes.iter());
-    let effects = summoner.actions.iter().flat_map(|action| action.effect.iter());
-    let effects = effects.chain(strikes.flat_map(|strike| strike.effect.iter()));
-    for who in effects.filter_map(|effect| effect.who.as_ref()) {
-        let matches = |name: &String| name.to_lowercase() == who.trim().to_lowercase();
-        let is_present = roster.iter().any(|def| {
-            matches(&def.name) || def.name.is_empty() && def.from.as_ref().is_some_and(matches)
-        });
+    for who in summoned_names(summoner) {
+        let matches = |name: &str| is_same_name(name, who);
+        let is_present = roster.iter().any(|def| matches(def.name_or_base()));
         if !is_present && let Some(creature) = bestiary.iter().find(|def| matches(&def.name)) {
             roster.push(CombatantDef {
                 name: creature.name.clone(),
@@ -186,6 +184,14 @@ fn add_summons(
             });
         }
     }
+}
+
+/// Whom the actions of a combatant summon.
+pub(super) fn summoned_names(summoner: &CombatantDef) -> impl Iterator<Item = &str> {
+    let strikes = summoner.actions.iter().flat_map(|action| action.strikes.iter());
+    let effects = summoner.actions.iter().flat_map(|action| action.effect.iter());
+    let effects = effects.chain(strikes.flat_map(|strike| strike.effect.iter()));
+    effects.filter_map(|effect| effect.who.as_deref())
 }
 
 fn has_turn_actions(def: &CombatantDef) -> bool {

@@ -2,6 +2,7 @@
 
 mod inherit;
 pub mod opponents;
+mod own;
 mod search;
 
 pub use inherit::{DroppedActions, resolve_creatures, resolve_newcomer};

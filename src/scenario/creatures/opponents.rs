@@ -1,40 +1,66 @@
 //! Turns `--vs "2 Ogre, 4 Goblin; short rest; Troll"` into combatants and fights.
 
-use super::search::{find, is_hero, split_count, unknown_creature};
+use super::inherit::summoned_names;
+use super::search::{find_creature, split_count, unknown_creature};
 use crate::scenario::error::ErrorKind;
-use crate::scenario::model::{Amount, CombatantDef, Scenario};
-use crate::scenario::roster::PARTY;
+use crate::scenario::model::{Amount, CombatantDef, Encounter, Scenario, is_same_name};
+use crate::scenario::named_actions::expand_combatant_actions;
 use crate::scenario::series::{opposing_team, parse_fights, parse_rest};
 
 /// Replaces the scenario's opponents and its series. The party is kept, or else the first team.
 pub fn replace_opponents(
-    bestiary: &[CombatantDef],
+    bestiary: &Scenario,
     scenario: &mut Scenario,
     vs: &str,
 ) -> Result<(), ErrorKind> {
     scenario.assign_default_teams();
-    let team_of = |def: &CombatantDef| {
-        let class_team = || is_hero(bestiary, def).then_some(PARTY);
-        def.team.as_deref().or_else(class_team).unwrap_or_default().to_lowercase()
-    };
-    let teams = || scenario.combatants.iter().map(team_of);
-    let kept = teams().find(|team| team == PARTY).or(teams().next()).unwrap_or_default();
-    scenario.combatants.retain(|def| team_of(def) == kept);
-    scenario.fights = parse_fights(vs)?;
+    [scenario.combatants, _] = scenario.split_party(&bestiary.combatants);
+    scenario.fights = choose_fights(bestiary, &scenario.fights, 1, vs)?;
     expand_all_vs(bestiary, scenario)?;
-    if !vs.contains(';') {
-        scenario.combatants.extend(scenario.fights.drain(..).flat_map(|fight| fight.combatants));
+    if let Some(fight) = scenario.fights.pop_if(|_| !vs.contains(';')) {
+        scenario.combatants.extend(fight.combatants);
+        scenario.rules.max_turns = fight.max_turns.or(scenario.rules.max_turns.take());
     }
     Ok(())
 }
 
-pub fn expand_all_vs(bestiary: &[CombatantDef], scenario: &mut Scenario) -> Result<(), ErrorKind> {
+/// Parses `--vs` into fights. "3", "fight 3" or a fight's name stands for that one of the `planned`
+/// fights, whose numbers begin with `first`.
+pub fn choose_fights(
+    bestiary: &Scenario,
+    planned: &[Encounter],
+    first: usize,
+    vs: &str,
+) -> Result<Vec<Encounter>, ErrorKind> {
+    let mut fights = parse_fights(vs)?;
+    for fight in &mut fights {
+        let text = fight.vs.as_deref().unwrap_or_default();
+        if planned.is_empty() || parse_groups(bestiary, text).is_ok() {
+            continue;
+        }
+        let has_name = |it: &&Encounter| it.name.as_ref().is_some_and(|it| is_same_name(it, text));
+        let chosen = match text.to_lowercase().trim_start_matches("fight").trim().parse::<usize>() {
+            Ok(number) => {
+                let found = number.checked_sub(first).and_then(|index| planned.get(index));
+                let last = first + planned.len() - 1;
+                Some(found.ok_or(ErrorKind::FightNumber { number, first, last })?)
+            }
+            Err(_) => planned.iter().find(has_name),
+        };
+        if let Some(chosen) = chosen {
+            *fight = Encounter { rest: fight.rest, ..chosen.clone() };
+        }
+    }
+    Ok(fights)
+}
+
+pub fn expand_all_vs(bestiary: &Scenario, scenario: &mut Scenario) -> Result<(), ErrorKind> {
     (0..scenario.fights.len()).try_for_each(|index| expand_vs(bestiary, scenario, index))
 }
 
 /// Turns the `vs` of one fight into combatants, whose `from` is still to be resolved.
 pub fn expand_vs(
-    bestiary: &[CombatantDef],
+    bestiary: &Scenario,
     scenario: &mut Scenario,
     index: usize,
 ) -> Result<(), ErrorKind> {
@@ -44,24 +70,47 @@ pub fn expand_vs(
             "a rest is no creature; in --vs put ; on both sides of it, and in a file give the next fight rest = \"short\"",
         ));
     }
-    let team = opposing_team(scenario.party_team());
+    let team = Some(opposing_team(scenario.party_team()).to_owned());
+    let (mut met, mut summoned) = (Vec::new(), Vec::new());
     for (creature, count) in parse_groups(bestiary, &vs)? {
-        let is_taken =
-            scenario.combatants.iter().any(|def| !def.stays() && def.name == creature.name);
-        scenario.fights[index].combatants.push(CombatantDef {
-            name: if is_taken { format!("Enemy {}", creature.name) } else { creature.name.clone() },
-            from: Some(creature.name.clone()),
-            team: Some(team.into()),
-            count: Some(Amount::from(&count)),
-            ..CombatantDef::default()
-        });
+        let mut def = reference_to(bestiary, creature);
+        if scenario.combatants.iter().any(|it| !it.stays() && it.name_or_base() == creature.name) {
+            def.name = format!("Enemy {}", creature.name);
+        }
+        summoned.extend(own_summons(bestiary, &def, scenario));
+        met.push(CombatantDef { count: Some(Amount::from(&count)), ..def });
     }
+    for def in summoned {
+        if !met.iter().any(|other| is_same_name(&other.name, &def.name)) {
+            met.push(def);
+        }
+    }
+    let met = met.into_iter().map(|def| CombatantDef { team: team.clone(), stays: None, ..def });
+    scenario.fights[index].combatants.extend(met);
     Ok(())
+}
+
+/// A combatant that stands for what `find_creature` found, and is there from the start.
+pub fn reference_to(bestiary: &Scenario, creature: &CombatantDef) -> CombatantDef {
+    if bestiary.own.opponents.iter().any(|own| std::ptr::eq(own, creature)) {
+        return CombatantDef { arrives: None, ..creature.clone() };
+    }
+    let name = creature.name.clone();
+    CombatantDef { from: Some(name.clone()), name, ..CombatantDef::default() }
+}
+
+/// The scenario's opponents that this one summons. A mistake in its actions is reported later.
+fn own_summons(bestiary: &Scenario, def: &CombatantDef, scenario: &Scenario) -> Vec<CombatantDef> {
+    let mut expanded = CombatantDef { without: Default::default(), ..def.clone() };
+    _ = expand_combatant_actions(&mut expanded, &scenario.actions, &Default::default());
+    let is_summoned =
+        |own: &&CombatantDef| summoned_names(&expanded).any(|who| is_same_name(who, &own.name));
+    bestiary.own.opponents.iter().filter(is_summoned).cloned().collect()
 }
 
 /// Parses "2 Ogre, 4 Goblin" into creatures and their counts.
 pub fn parse_groups<'a>(
-    bestiary: &'a [CombatantDef],
+    bestiary: &'a Scenario,
     vs: &str,
 ) -> Result<Vec<(&'a CombatantDef, u64)>, ErrorKind> {
     let pieces: Vec<_> = vs.split(',').filter(|piece| !piece.trim().is_empty()).collect();
@@ -72,15 +121,18 @@ pub fn parse_groups<'a>(
         let parse_pieces = |taken: usize| {
             let text = rest[..taken].join(",");
             let (count, name) = split_count(text.trim());
-            match find(bestiary, &text) {
+            match find_creature(bestiary, &text) {
                 Some(creature) => Some((creature, 1, taken)),
-                None => Some((find(bestiary, name)?, count, taken)),
+                None => Some((find_creature(bestiary, name)?, count, taken)),
             }
         };
         let Some((creature, count, taken)) = (1..=rest.len().min(3)).rev().find_map(parse_pieces)
         else {
             return Err(unknown_creature(bestiary, split_count(first.trim()).1));
         };
+        if count == 0 {
+            return Err(ErrorKind::NoneOf(creature.name.clone()));
+        }
         match groups.iter_mut().find(|(other, _)| other.name == creature.name) {
             Some((_, total)) => *total = total.saturating_add(count),
             None => groups.push((creature, count)),

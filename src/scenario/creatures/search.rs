@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use indexmap::IndexSet;
 
 use crate::scenario::error::{ErrorKind, Suggestion, nearest, shortened};
-use crate::scenario::model::{CombatantDef, Scenario};
+use crate::scenario::model::{CombatantDef, Scenario, is_same_name, name_key};
 
 /// The name of the bestiary that comes with the program.
 pub const BUILT_IN: &str = "built-in";
@@ -30,22 +30,28 @@ fn singulars(name: &str) -> Vec<String> {
 
 /// The name in lower case, followed by its possible singular forms.
 fn spellings(name: &str) -> Vec<String> {
-    let name = name.trim().to_lowercase();
+    let name = name_key(name);
     [vec![name.clone()], singulars(&name)].concat()
 }
 
 /// Accepts any letter case and plurals. "Vampire" also finds "Vampire, Bat Form".
 pub fn find<'a>(bestiary: &'a [CombatantDef], name: &str) -> Option<&'a CombatantDef> {
     let spellings = spellings(&name.split_whitespace().collect::<Vec<_>>().join(" "));
-    let exact = |name: &String| bestiary.iter().find(|def| def.name.to_lowercase() == *name);
+    let exact = |name: &String| bestiary.iter().find(|def| is_same_name(&def.name, name));
     let by_form = || spellings.iter().find_map(|name| main_form(bestiary, name));
     spellings.iter().find_map(exact).or_else(by_form)
+}
+
+/// The one rule for what a name means in `--vs`, in a series and in `add`: an opponent of the
+/// scenario, or else the first creature of that name in the merged bestiary.
+pub fn find_creature<'a>(bestiary: &'a Scenario, name: &str) -> Option<&'a CombatantDef> {
+    find(&bestiary.own.opponents, name).or_else(|| find(&bestiary.combatants, name))
 }
 
 /// Among a shapechanger's forms, prefers the hybrid or the one named after the creature itself.
 fn main_form<'a>(bestiary: &'a [CombatantDef], name: &str) -> Option<&'a CombatantDef> {
     let prefix = format!("{name},");
-    let forms = || bestiary.iter().filter(|def| def.name.to_lowercase().starts_with(&prefix));
+    let forms = || bestiary.iter().filter(|def| name_key(&def.name).starts_with(&prefix));
     let is_main = |def: &&CombatantDef| {
         let form = def.name.to_lowercase();
         form.contains("hybrid") || form.matches(name).count() > 1
@@ -57,9 +63,9 @@ fn main_form<'a>(bestiary: &'a [CombatantDef], name: &str) -> Option<&'a Combata
 /// few others.
 pub fn name_prefilter(texts: &[&str]) -> impl Fn(&str) -> bool + use<> {
     let is_separator = |c: char| !c.is_alphanumeric();
-    let words: HashSet<_> =
-        texts.iter().flat_map(|text| text.split(is_separator)).flat_map(spellings).collect();
-    move |name| words.contains(&name.split(is_separator).next().unwrap_or_default().to_lowercase())
+    let text = name_key(&texts.join(" "));
+    let words: HashSet<_> = text.split(is_separator).flat_map(spellings).collect();
+    move |name| words.contains(name_key(name).split(is_separator).next().unwrap_or_default())
 }
 
 pub fn classes(library: &Scenario) -> impl Iterator<Item = &CombatantDef> + Clone {
@@ -69,7 +75,7 @@ pub fn classes(library: &Scenario) -> impl Iterator<Item = &CombatantDef> + Clon
 /// Accepts any letter case, translations and plurals.
 pub fn find_class<'a>(library: &'a Scenario, name: &str) -> Option<&'a CombatantDef> {
     let spellings = spellings(name);
-    let matches = |name: &str| spellings.contains(&name.to_lowercase());
+    let matches = |name: &str| spellings.contains(&name_key(name));
     classes(library)
         .find(|class| matches(&class.name) || library.translations_of(&class.name).any(matches))
 }
@@ -81,16 +87,16 @@ fn search_forms(word: &str) -> Vec<String> {
 
 /// Whether a word of `text` starts or ends with `word`: "rats" finds "Wererat", not "Triceratops".
 pub fn has_word(text: &str, word: &str) -> bool {
-    let text = format!(" {} ", text.to_lowercase()).replace([',', '(', ')'], " ");
-    let forms = search_forms(&word.trim().to_lowercase());
+    let text = format!(" {} ", name_key(text)).replace([',', '(', ')'], " ");
+    let forms = search_forms(&name_key(word));
     forms.iter().any(|it| text.contains(&format!(" {it}")) || text.contains(&format!("{it} ")))
 }
 
 /// The creatures whose names contain all these words, shortest name first.
 pub fn search_by_words<'a>(bestiary: &'a [CombatantDef], words: &str) -> Vec<&'a CombatantDef> {
-    let words = words.to_lowercase();
+    let words = name_key(words);
     let has_words = |def: &&CombatantDef| {
-        let name = def.name.to_lowercase();
+        let name = name_key(&def.name);
         words.split_whitespace().all(|word| search_forms(word).iter().any(|it| name.contains(it)))
     };
     let mut found: Vec<_> = bestiary.iter().filter(has_words).collect();
@@ -99,9 +105,11 @@ pub fn search_by_words<'a>(bestiary: &'a [CombatantDef], words: &str) -> Vec<&'a
 }
 
 /// The error for a creature that was not found.
-pub fn unknown_creature(bestiary: &[CombatantDef], name: &str) -> ErrorKind {
-    let names = bestiary.iter().map(|def| def.name.as_str());
-    let alike = search_by_words(bestiary, name).into_iter().map(|def| def.name.as_str());
+pub fn unknown_creature(bestiary: &Scenario, name: &str) -> ErrorKind {
+    let lists = [&bestiary.own.opponents, &bestiary.combatants];
+    let names = lists.into_iter().flatten().map(|def| def.name.as_str());
+    let alike = lists.into_iter().flat_map(|list| search_by_words(list, name));
+    let alike = alike.map(|def| def.name.as_str());
     let near: IndexSet<_> = nearest(name, names.clone()).into_iter().chain(alike).collect();
     let mut near: Vec<String> = near.into_iter().take(MAX_SUGGESTIONS).map(String::from).collect();
     let suggestion = match near.len() {

@@ -5,12 +5,19 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::terms::Reaction;
 
-/// Ignores letter case and surrounding spaces.
+/// What is left of a name without its letter case, surrounding spaces and Unicode normal form.
+pub fn name_key(name: &str) -> String {
+    let lower = name.trim().to_lowercase();
+    if lower.is_ascii() { lower } else { lower.nfc().collect() }
+}
+
+/// Whether two names have the same `name_key`.
 pub fn is_same_name(a: &str, b: &str) -> bool {
-    // Most names differ in their first character.
+    // Most names differ in their first character, and no accent can make two such letters equal.
     if let ([a @ b'!'..=b'~', ..], [b @ b'!'..=b'~', ..]) = (a.as_bytes(), b.as_bytes())
         && !a.eq_ignore_ascii_case(b)
     {
@@ -20,7 +27,7 @@ pub fn is_same_name(a: &str, b: &str) -> bool {
     if a.is_ascii() && b.is_ascii() {
         a.eq_ignore_ascii_case(b)
     } else {
-        a.to_lowercase() == b.to_lowercase()
+        name_key(a) == name_key(b)
     }
 }
 
@@ -49,6 +56,11 @@ pub fn overlay<T: Serialize + DeserializeOwned>(base: &T, overrides: &T) -> serd
     serde_json::from_value(merged)
 }
 
+/// An empty table turns these rules on with their defaults, and makes a reaction do nothing.
+fn means_something_empty(key: &str) -> bool {
+    ["chaos", "concentration"].contains(&key) || key.parse::<Reaction>().is_ok()
+}
+
 fn prune(value: &mut Value) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(prune),
@@ -57,8 +69,7 @@ fn prune(value: &mut Value) {
             match value {
                 Value::Null => false,
                 Value::Array(items) => !items.is_empty(),
-                // An empty reaction does nothing, whereas a missing one gets the default.
-                Value::Object(inner) => !inner.is_empty() || key.parse::<Reaction>().is_ok(),
+                Value::Object(inner) => !inner.is_empty() || means_something_empty(key),
                 _ => true,
             }
         }),

@@ -5,11 +5,12 @@ mod strike_keys;
 mod translation;
 mod values;
 
-pub use data::{is_same_name, look_up, overlay, to_json};
+pub use data::{is_same_name, look_up, name_key, overlay, to_json};
 pub use translation::{Forms, Gender};
 pub use values::{Amount, AmountOr, EVERY_STAT, FlagOr, OneOrMany, TextOr};
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -76,6 +77,8 @@ optional_tables! {
         pub fights: Vec<Encounter>,
         /// Translations of any name in the scenario, by language. For display only.
         pub names: Translations,
+        #[serde(skip)]
+        pub own: Arc<OwnCreatures>,
     }
 
     /// One fight of a series.
@@ -459,6 +462,18 @@ words! {
         #[strum(serialize = "self")]
         Itself,
     }
+}
+
+/// What names mean in a scenario, beyond its bestiaries. A save keeps it beside the scenario.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct OwnCreatures {
+    /// The scenario's opponents as it writes them, including those of fights that are over.
+    pub opponents: Vec<CombatantDef>,
+    /// The creatures of its libraries, other than the built-in ones.
+    pub of_libraries: Vec<CombatantDef>,
+    /// It is a game of its own, in which a d20 monster would make no sense.
+    pub is_own_game: bool,
 }
 
 impl Effect {

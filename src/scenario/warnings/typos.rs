@@ -57,7 +57,9 @@ impl<'a> Checker<'a> {
         known.extend(conditions.keys().map(String::as_str));
         for EffectFilter { kind, name } in mentioned {
             let word = &self.compiled.symbols.labels[name.index()];
-            if kind.is_none() && !applied.contains(&name) && look_up(conditions, word).is_none() {
+            let is_declared = look_up(conditions, word).is_some()
+                || self.fight.scenario.words.iter().any(|it| is_same_name(it, word));
+            if kind.is_none() && !applied.contains(&name) && !is_declared {
                 self.found.insert(unknown_word(word, &known));
             }
         }

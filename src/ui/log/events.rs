@@ -5,6 +5,7 @@ use crate::battle::compiled::{Formula, TargetScope};
 use crate::battle::{MAX_ACTIVATIONS, MAX_TRIGGER_DEPTH, State};
 use crate::effects::{Effect, EffectType};
 use crate::event::*;
+use crate::terms::DamageType;
 use crate::terms::*;
 use crate::ui::effects;
 use crate::ui::localizer::Localizer;
@@ -285,6 +286,16 @@ impl<'a> EventFormatter<'a> {
             }
             Event::Strike { actor, action, strike, target, roll, hit } => {
                 self.strike(actor, action, strike, target, roll, hit)
+            }
+            Event::Defended { target, kind, entered, defense } => {
+                let kind = (kind != DamageType::UNTYPED).then(|| localizer.damage_type(kind));
+                let entered = format!("{entered} {}", kind.unwrap_or_default());
+                let defenses = rolls::format_defense(localizer, defense).join(", ");
+                self.line(format!(
+                    "  {}: {}, {defenses}",
+                    localizer.name(target),
+                    entered.trim_end()
+                ));
             }
             Event::Check { target } => self.begin(localizer.name(target), false),
             Event::Save { stat, roll, saved, .. } => {

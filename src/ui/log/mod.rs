@@ -85,7 +85,7 @@ impl Log {
             if let Event::Sort { before, steps } = event {
                 entries.extend(formatter.take_lines().into_iter().map(LogEntry::Line));
                 let rows = before.iter().map(|row| {
-                    let name = truncate(&localizer.name(row.id), 24);
+                    let name = localizer.name(row.id);
                     let label = format!("{name} ({})", row.initiative);
                     Row { label, value: row.initiative.into() }
                 });

@@ -6,6 +6,7 @@ use crate::dice::formula::Function;
 use crate::dice::formula::Operator::{self, *};
 use crate::dice::notation::Role;
 use crate::dice::{Dice, Keep, Percent};
+use crate::event::Defense;
 use crate::event::{D20Roll, DamageRoll, HitResult};
 use crate::terms::{DamageType, StatId, TextId};
 use crate::ui::localizer::Localizer;
@@ -115,11 +116,6 @@ pub fn format_damage(localizer: Localizer, part: DamageRoll, numbers: &[i64]) ->
     if part.kind != DamageType::UNTYPED {
         clause += &format!(" {}", localizer.damage_type(part.kind));
     }
-    let share = |percent, standard, id| match percent {
-        _ if percent == Percent::ZERO || defense.immune => None,
-        _ if percent == standard => Some(tr!(localizer, id)),
-        _ => Some(format!("{} {percent}%", tr!(localizer, id))),
-    };
     let steps = [
         (bonus != 0).then(|| format!("{bonus:+}")),
         match hit {
@@ -130,15 +126,27 @@ pub fn format_damage(localizer: Localizer, part: DamageRoll, numbers: &[i64]) ->
             _ => None,
         },
         halved.then(|| tr!(localizer, "halved")),
-        defense.immune.then(|| tr!(localizer, "immune")),
-        share(defense.resists, Percent::HALF, "resisted"),
-        share(defense.vulnerable, Percent::HUNDRED, "vulnerable"),
     ];
-    let steps: Vec<_> = steps.into_iter().flatten().collect();
+    let steps = steps.into_iter().flatten().chain(format_defense(localizer, defense));
+    let steps: Vec<_> = steps.collect();
     if steps.is_empty() {
         return (!is_plain || part.kind != DamageType::UNTYPED).then_some(clause);
     }
     Some(format!("{clause}, {}: {amount}", steps.join(", ")))
+}
+
+/// "immune", or "resisted" and "vulnerable" with any unusual percentage.
+pub fn format_defense(localizer: Localizer, defense: Defense) -> Vec<String> {
+    if defense.immune {
+        return vec![tr!(localizer, "immune")];
+    }
+    let share = |percent, standard, id| match percent {
+        Percent::ZERO => None,
+        _ if percent == standard => Some(tr!(localizer, id)),
+        _ => Some(format!("{} {percent}%", tr!(localizer, id))),
+    };
+    let resisted = share(defense.resists, Percent::HALF, "resisted");
+    resisted.into_iter().chain(share(defense.vulnerable, Percent::HUNDRED, "vulnerable")).collect()
 }
 
 /// Longer arithmetic is replaced by its result.

@@ -47,7 +47,7 @@ pub fn error(localizer: Localizer, error: &CommandError) -> String {
         Ambiguous { word, names } => {
             tr!(localizer, &id, word = escape(word), names = escape(&names.join(", ")))
         }
-        NotANumber(text) => tr!(localizer, &id, text = escape(text)),
+        NotANumber(text) | Unreadable(text) => tr!(localizer, &id, text = escape(text)),
         Scenario(error) => {
             tr!(localizer, &id, text = escape(&reword_serde_error(&error.to_string())))
         }

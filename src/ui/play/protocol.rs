@@ -1,6 +1,7 @@
 //! The objects that `play --format jsonl` adds to the battle's events.
 //! docs/reference/json.md lists them.
 
+use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::format;
@@ -13,7 +14,8 @@ use crate::battle::{Choice, Pair, View};
 use crate::combatant::Combatant;
 use crate::play::{Game, Notice, format_choice, present_in_order};
 use crate::record::Snapshot;
-use crate::terms::CombatantId;
+use crate::scenario::model::is_same_name;
+use crate::terms::{CombatantId, StatId};
 use crate::ui::inspection;
 use crate::ui::jsonl::{EffectJson, EventJson, effect_json};
 use crate::ui::localizer::Localizer;
@@ -83,6 +85,7 @@ pub struct CombatantJson<'a> {
     damage_taken: Option<i32>,
     held: Vec<&'a str>,
     effects: Vec<EffectJson<'a>>,
+    stats: IndexMap<&'a str, i32>,
 }
 
 /// Sent whenever a command is expected.
@@ -126,7 +129,7 @@ fn choice<'a>(view: View<'a>, choice: &Choice) -> ChoiceJson<'a> {
 
 pub fn state(snapshot: &Snapshot) -> PlayJson<'_> {
     let (view, state) = (snapshot.view(), &snapshot.state);
-    let combatants = present_in_order(state).map(|combatant| combatant_json(view, combatant));
+    let combatants = present_in_order(state).map(|combatant| combatant_json(snapshot, combatant));
     PlayJson::State {
         turn: state.turn,
         round: state.order().round,
@@ -135,8 +138,19 @@ pub fn state(snapshot: &Snapshot) -> PlayJson<'_> {
     }
 }
 
-fn combatant_json<'a>(view: View<'a>, combatant: &Combatant) -> CombatantJson<'a> {
-    let (compiled, id) = (view.compiled, combatant.id);
+/// The present values, with effects, of the stats that a combatant lists or has gained.
+fn stats(snapshot: &Snapshot, id: CombatantId) -> IndexMap<&str, i32> {
+    let (view, def) = (snapshot.view(), snapshot.fight.definition(id));
+    let all = view.compiled.symbols.stats.iter().enumerate().map(|(index, name)| {
+        (name.as_str(), view.attribute(id, Attribute::Stat(StatId::from_index(index))))
+    });
+    let is_listed = |name| def.all_stats().any(|(_, own, _)| is_same_name(own, name));
+    all.filter(|(name, value)| *value != 0 || is_listed(name)).collect()
+}
+
+fn combatant_json<'a>(snapshot: &'a Snapshot, combatant: &Combatant) -> CombatantJson<'a> {
+    let (view, id) = (snapshot.view(), combatant.id);
+    let compiled = view.compiled;
     let is_known = !compiled.template(id).health_unknown;
     let life = match combatant {
         _ if combatant.is_standing() => "standing",
@@ -156,6 +170,7 @@ fn combatant_json<'a>(view: View<'a>, combatant: &Combatant) -> CombatantJson<'a
         damage_taken: (is_known || combatant.is_standing()).then_some(damage_taken),
         held: view.held_actions(id).map(|action| &*action.name).collect(),
         effects: combatant.effects.iter().map(|active| effect_json(compiled, &active)).collect(),
+        stats: stats(snapshot, id),
     }
 }
 

@@ -57,7 +57,12 @@ impl<'a> SuggestReport<'a> {
     }
 
     fn verdict(&self, finalist: &Finalist) -> Verdict {
-        Verdict::new(&finalist.variant.fight, self.subject.team, finalist.result.cost_range())
+        Verdict::new(
+            &finalist.variant.fight,
+            finalist.variant.state.as_ref(),
+            self.subject.team,
+            finalist.result.cost_range(),
+        )
     }
 
     /// How many encounters fit the goal, and what to try if that is too few.

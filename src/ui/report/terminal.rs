@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::block::{Bar, Block, Cell, CurveChart};
 use super::figures::percent;
 use crate::ui::output::Output;
-use crate::ui::text::{Style, column_widths, fit, max_width, to_ansi, width};
+use crate::ui::text::{Style, column_widths, fit, max_width, pad, to_ansi, width, wrap};
 
 const CURVE_ROWS: usize = 10;
 const BAR_CELLS: usize = 16;
@@ -92,13 +92,21 @@ pub fn table(rows: &[Vec<String>], columns: usize) -> Vec<String> {
     let mut widths = column_widths(rows);
     let others: usize = widths[1..].iter().map(|width| width + 2).sum();
     widths[0] = widths[0].min(columns.saturating_sub(others).max(8));
-    let lines = rows.iter().enumerate().map(|(index, row)| {
+    let mut lines = Vec::new();
+    for (index, row) in rows.iter().enumerate() {
         let cells = row.iter().zip(&widths).skip(1);
-        let cells = cells.map(|(cell, room)| " ".repeat(room + 2 - width(cell)) + cell);
-        let line = fit(&row[0], widths[0]) + &cells.collect::<String>();
-        if index == 0 { Style::Dim.paint(line.trim_end()) } else { line.trim_end().into() }
-    });
-    lines.collect()
+        let cells: String =
+            cells.map(|(cell, room)| " ".repeat(room + 2 - width(cell)) + cell).collect();
+        // A name that is too long for its column has a line to itself, and the figures follow.
+        let is_long = width(&row[0]) > widths[0];
+        let start = if is_long { "" } else { &row[0] };
+        let own_line = is_long.then(|| wrap(&row[0], columns)).into_iter().flatten();
+        let style = |line: String| if index == 0 { Style::Dim.paint(line) } else { line };
+        lines.extend(
+            own_line.chain([(pad(start, widths[0]) + &cells).trim_end().into()]).map(style),
+        );
+    }
+    lines
 }
 
 fn histogram(bars: &[Bar]) -> Vec<String> {

@@ -7,6 +7,7 @@ use super::figures::{chance, count, one_decimal, percent_with_decimals};
 use super::subject::Subject;
 use crate::analysis::difficulty::{Difficulty, FightCost, HURT_THRESHOLDS, RISK_THRESHOLDS};
 use crate::analysis::estimate::Estimate;
+use crate::battle::State;
 use crate::dnd5e::experience::Budget;
 use crate::scenario::PreparedFight;
 use crate::terms::{TeamId, word};
@@ -32,10 +33,17 @@ pub struct VerdictJson {
 
 impl Verdict {
     /// In a series, the experience is that of the last fight.
-    pub fn new(fight: &PreparedFight, team: TeamId, [_, cost, worst]: [FightCost; 3]) -> Self {
+    pub fn new(
+        fight: &PreparedFight,
+        from: Option<&State>,
+        team: TeamId,
+        [_, cost, worst]: [FightCost; 3],
+    ) -> Self {
+        let departed = from.iter().flat_map(|it| it.combatants()).filter(|it| it.has_left());
+        let departed: Vec<_> = departed.map(|it| fight.compiled.name(it.id)).collect();
         let last = fight.and_upcoming().last().unwrap_or(fight);
         let team = last.compiled.series.as_ref().map_or(team, |series| series.party);
-        let (experience, budget) = (last.experience_for(team), last.lowest_budget(team));
+        let (experience, budget) = (last.experience_for(team), last.lowest_budget(team, &departed));
         Self { cost, max_risk: worst.risk, experience, budget }
     }
 

@@ -3,7 +3,7 @@
 use super::command_line::CommandLine;
 use super::{Focus, Mode, Screen};
 use crate::play::Verb;
-use crate::scenario::creatures::find;
+use crate::scenario::creatures::find_creature;
 use crate::terms::word;
 use crate::ui::creatures::kind_and_challenge;
 use crate::ui::messages::tr;
@@ -71,7 +71,7 @@ impl Screen<'_, '_> {
         if matches!(verb, Some(Verb::Add | Verb::Fight)) && typed.contains(' ') {
             let from = first_visible(selected.unwrap_or(0), MAX_CREATURES, words.len());
             for (index, name) in words.iter().enumerate().skip(from).take(MAX_CREATURES) {
-                let creature = find(&game.bestiary.combatants, name);
+                let creature = find_creature(&game.bestiary.all, name);
                 let summary =
                     creature.map(|def| kind_and_challenge(localizer, def)).unwrap_or_default();
                 let name = highlight(index, pad(&escape(name), max_width(&words)));

@@ -8,6 +8,7 @@ use super::menu::{Menu, MenuAction};
 use super::quick_input::QuickInput;
 use super::selection::{Selection, hotkeys};
 use super::{Focus, Mode, Screen};
+use crate::parse::text::strip_colour_codes;
 use crate::play::format_names;
 use crate::ui::interrupt;
 use crate::ui::messages::tr;
@@ -22,7 +23,9 @@ impl Screen<'_, '_> {
     /// Pasted text goes to the command line, and each line break in it acts as Enter.
     pub(super) fn handle_paste(&mut self, text: &str) {
         // Terminals differ in how they send a line break.
-        for piece in text.replace("\r\n", "\n").replace('\r', "\n").split_inclusive('\n') {
+        for piece in
+            strip_colour_codes(text).replace("\r\n", "\n").replace('\r', "\n").split_inclusive('\n')
+        {
             let mut command_line = match std::mem::replace(&mut self.mode, Mode::Normal) {
                 Mode::CommandLine(command_line) => command_line,
                 _ => CommandLine::default(),

@@ -16,6 +16,7 @@ use crate::ui::play::format;
 use crate::ui::play::turn_preview::{self, TurnPreview};
 use crate::ui::standings::{self, HealthBar, badges};
 use crate::ui::terminal::{first_visible, scroll_indicator, title_bar};
+use crate::ui::text::fit_name;
 use crate::ui::text::{Style, fit, max_width, pad, strip_styles, width};
 
 /// The columns that a row needs besides its name and team, with a little room for conditions.
@@ -111,8 +112,8 @@ impl Screen<'_, '_> {
         let shown = &ids[first..(first + height).min(ids.len())];
 
         let room = columns.saturating_sub(ROW_OVERHEAD).max(14);
-        let names = max_width(shown.iter().map(|id| localizer.name(*id)))
-            .min(room.saturating_sub(4).min(32));
+        let names =
+            max_width(shown.iter().map(|id| localizer.name(*id))).min(room.saturating_sub(4));
         let teams = max_width(shown.iter().map(|id| localizer.team(state.combatant(*id).team)))
             .min(room - names);
         let digits = max_width(shown.iter().map(|id| self.initiative_cell(*id, preview)));
@@ -130,7 +131,7 @@ impl Screen<'_, '_> {
         let row = |id: &CombatantId| {
             let (combatant, initiative) =
                 (state.combatant(*id), self.initiative_cell(*id, preview));
-            let name = fit(&localizer.name(*id), names);
+            let name = fit_name(&localizer.name(*id), names);
             let has_cursor = self.focus == Focus::Order && self.selection.cursor == Some(*id);
             format!(
                 "{}{}{initiative} {} {} {}{}  {}",

@@ -8,6 +8,7 @@ use super::actions;
 use super::json::{self, OddsJson};
 use super::result::OddsResult;
 use crate::analysis::estimate::Estimate;
+use crate::scenario::model::name_key;
 use crate::terms::TeamId;
 use crate::ui::messages::tr;
 use crate::ui::report::block::{Block, Report, column, row};
@@ -41,8 +42,8 @@ impl ComparisonReport<'_> {
     fn shared_teams(&self) -> impl Iterator<Item = (TeamId, Estimate, Estimate)> {
         let [a, b] = self.0;
         a.teams().filter_map(move |(team, before)| {
-            let name = team_name(a, team).to_lowercase();
-            let (_, after) = b.teams().find(|(id, _)| team_name(b, *id).to_lowercase() == name)?;
+            let name = name_key(team_name(a, team));
+            let (_, after) = b.teams().find(|(id, _)| name_key(team_name(b, *id)) == name)?;
             Some((team, before.win, after.win))
         })
     }
@@ -137,6 +138,6 @@ impl Report for ComparisonReport<'_> {
     }
 
     fn csv(&self) -> Vec<Vec<Value>> {
-        json::summary_csv("source", &self.0.map(|result| (&*result.arguments, result)))
+        json::to_csv("source", &self.0.map(|result| (&*result.arguments, result)))
     }
 }

@@ -76,6 +76,6 @@ impl Report for EncountersReport<'_> {
     }
 
     fn csv(&self) -> Vec<Vec<Value>> {
-        json::summary_csv("vs", &self.0)
+        json::to_csv("vs", &self.0)
     }
 }

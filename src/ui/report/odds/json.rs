@@ -1,7 +1,7 @@
-//! The odds of one source as JSON, and their summary as a row of CSV.
+//! The odds of one source as JSON, and as rows of CSV.
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::result::OddsResult;
 use super::series::fights;
@@ -11,6 +11,7 @@ use crate::battle::CompiledScenario;
 use crate::battle::compiled::SeriesInfo;
 use crate::scenario::PreparedFight;
 use crate::terms::{CombatantId, Rest};
+use crate::ui::jsonl::merge_objects;
 use crate::ui::report::caveats::{self, LeftOutJson};
 use crate::ui::report::csv;
 use crate::ui::report::json::{MethodJson, WinJson, to_value};
@@ -230,13 +231,41 @@ pub fn summary<'a>(result: &'a OddsResult) -> SummaryJson<'a> {
     }
 }
 
-/// A row for each labelled result. The labels are in the first column, which is named `key`.
-pub fn summary_csv(key: &str, results: &[(&str, &OddsResult)]) -> Vec<Vec<Value>> {
-    let rows = results.iter().map(|(label, result)| {
-        let mut row = to_value(summary(result));
-        row[key] = (*label).into();
-        row
+/// The rows of the labelled results. The labels are in the first column, which is named `key`.
+pub fn to_csv(key: &str, results: &[(&str, &OddsResult)]) -> Vec<Vec<Value>> {
+    let has_actions = results.iter().any(|(_, result)| result.shows_actions);
+    let has_series = results.iter().any(|(_, result)| result.odds.series.is_some());
+    let rows = results.iter().flat_map(|&(label, result)| {
+        let rows = if has_actions { action_rows(result) } else { summary_rows(result) };
+        rows.into_iter().map(move |row| merge_objects(row, json!({key: label})))
     });
-    let fields = "team,win,low,high,any_death,health,rounds,turns,difficulty,xp,xp_budget";
+    let summary = "team,win,low,high,any_death,health,rounds,turns,difficulty,xp,xp_budget";
+    let fields = match (has_actions, has_series) {
+        (true, _) => "team,combatant,fight,action,uses,hit,dealt,healed".into(),
+        (false, true) => format!("{summary},fight,name,rest,reached,health_share,resources"),
+        (false, false) => summary.into(),
+    };
     csv::select(&format!("{key},{fields}"), rows)
+}
+
+/// The summary, and then a row for each fight of a series.
+fn summary_rows(result: &OddsResult) -> Vec<Value> {
+    let fights = odds(result).fights.into_iter().map(|fight| {
+        let renamed = json!({"fight": fight.number, "health_share": fight.health, "health": null});
+        let row = merge_objects(json!({"team": result.subject.team_name()}), to_value(fight));
+        merge_objects(row, renamed)
+    });
+    [to_value(summary(result))].into_iter().chain(fights).collect()
+}
+
+fn action_rows(result: &OddsResult) -> Vec<Value> {
+    let mut rows = Vec::new();
+    for CombatantJson { name, team, fight, actions, .. } in odds(result).combatants {
+        for action in actions {
+            let owner =
+                json!({"team": team, "combatant": name, "fight": fight, "action": action.name});
+            rows.push(merge_objects(to_value(action), owner));
+        }
+    }
+    rows
 }

@@ -70,12 +70,13 @@ impl OddsResult<'_> {
         teams.map(|((fight, id), odds)| (self.fight_localizer(fight), id, odds)).collect()
     }
 
-    /// Leaves out the enemies of a fight that is already over.
+    /// Leaves out the enemies of a fight that is already over, and those who have left.
     pub(super) fn all_combatants(&self) -> Vec<Combatant<'_>> {
         let (compiled, series) = (&self.subject.localizer.fight.compiled, &self.odds.series);
         let first = series.as_ref().and_then(|it| it.fights.first()).map_or(0, |it| it.index);
         let all = self.odds.combatant_ids(compiled).into_iter().zip(&self.odds.combatants);
         all.filter(|((fight, id), _)| *fight >= first || compiled.instances[id.index()].is_in_party)
+            .filter(|((fight, id), _)| *fight > 0 || !self.matchup.has_left(*id))
             .map(|((fight, id), odds)| (self.fight_localizer(fight), id, odds))
             .collect()
     }
@@ -104,7 +105,7 @@ impl OddsResult<'_> {
         let is_sure = best.difficulty() == worst.difficulty() || worst.risk - best.risk < 0.05;
         let fights = self.odds.series.as_ref().map_or(1, |series| series.fights.len());
         let is_whole = fights == 1 && self.from_turn.is_none() && self.ending.is_none();
-        let verdict = Verdict::new(fight, team, costs);
+        let verdict = Verdict::new(fight, self.matchup.resume_from, team, costs);
         let is_d20 = fight.has_heroes(team) || verdict.experience.is_some_and(|it| it > 0);
         (is_d20 && is_sure && is_whole).then_some(verdict)
     }

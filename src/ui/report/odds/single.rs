@@ -55,7 +55,7 @@ impl Report for OddsResult<'_> {
     }
 
     fn csv(&self) -> Vec<Vec<Value>> {
-        json::summary_csv("source", &[(&self.arguments, self)])
+        json::to_csv("source", &[(&self.arguments, self)])
     }
 }
 
