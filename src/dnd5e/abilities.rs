@@ -4,6 +4,7 @@ pub const ABILITIES: [&str; 6] =
     ["strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma"];
 /// The index of Dexterity in `ABILITIES`.
 pub const DEXTERITY: usize = 1;
+pub const CONSTITUTION: usize = 2;
 
 /// The rows of stats that are shown for a combatant that has no `sheet` of its own.
 pub const DEFAULT_SHEET: [&str; 3] = [

@@ -133,7 +133,9 @@ impl Bestiary {
 
     /// `None` if no importer recognizes the text.
     pub fn import(format: Format, text: &str) -> Result<Option<Self>> {
-        let Some(records) = import::read(format, text)? else { return Ok(None) };
+        let Some(records) = import::read(format, text, super::shelf::originals)? else {
+            return Ok(None);
+        };
         let mut bestiary =
             Self { warnings: records.warnings, is_imported: true, ..Self::default() };
         let unused = |header| UnusedColumn { header, stat: None, meant: None };

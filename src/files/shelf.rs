@@ -5,12 +5,15 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result, bail, ensure};
 use etcetera::BaseStrategy;
 
 use super::bestiary::Bestiary;
 use super::replace::{self, KeepEdits};
+use crate::import::Originals;
+use crate::parse::text::{decode, read_file_or_stdin};
 use crate::scenario::error::{Suggestion, shortened};
 use crate::scenario::model::{is_same_name, name_key, to_json};
 
@@ -63,6 +66,20 @@ pub fn all() -> Vec<Shelved> {
         all.entry(name_key(name)).or_insert_with(shelved).files.insert(number, path.clone());
     }
     all.into_values().collect()
+}
+
+/// The records on the shelf that a record of 5etools may be a copy of.
+pub fn originals() -> &'static Originals {
+    static ORIGINALS: LazyLock<Originals> = LazyLock::new(|| {
+        let mut originals = Originals::default();
+        for path in all().iter().flat_map(|shelved| shelved.files.values().rev()) {
+            // A file that cannot be read is reported when it is opened as a bestiary.
+            let bytes = read_file_or_stdin(path).unwrap_or_default();
+            originals.add_file(&decode(&bytes).unwrap_or_default());
+        }
+        originals
+    });
+    &ORIGINALS
 }
 
 pub fn find(name: &str) -> Option<Shelved> {

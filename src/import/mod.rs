@@ -15,6 +15,8 @@ pub mod unsupported;
 
 use anyhow::Result;
 pub use convert::to_combatant;
+pub use formats::five_etools::copies::Originals;
+use formats::five_etools::copies::OtherFiles;
 use formats::{battler, json, prose};
 use record::Records;
 pub use record::missing_data_warnings;
@@ -25,7 +27,7 @@ use crate::parse::document::Format;
 struct Importer {
     detect: fn(Format, &str) -> bool,
     /// Returns `None` if the file turns out to be one of ours.
-    read: fn(&str) -> Result<Option<Records>>,
+    read: fn(&str, OtherFiles) -> Result<Option<Records>>,
 }
 
 /// The first importer that detects a file reads it, so the more specific ones come first.
@@ -36,10 +38,10 @@ const IMPORTERS: &[Importer] = &[
 ];
 
 /// What `IMPORTERS` can read, for error messages.
-pub const SUPPORTED: &str = "stat blocks as text or Markdown, with a name, an armor class and hit points, or a file of 5e-database, Open5e, 5etools, Obsidian, Improved Initiative or DnD-battler";
+pub const SUPPORTED: &str = "stat blocks as text or Markdown, with a name, an armor class and hit points, or a file of 5e-database, Open5e, 5etools, Obsidian, Improved Initiative, CritterDB or DnD-battler";
 
 /// `None` if the text is not another tool's file.
-pub fn read(format: Format, text: &str) -> Result<Option<Records>> {
+pub fn read(format: Format, text: &str, other_files: OtherFiles) -> Result<Option<Records>> {
     let importer = IMPORTERS.iter().find(|importer| (importer.detect)(format, text));
-    importer.map_or(Ok(None), |importer| (importer.read)(text))
+    importer.map_or(Ok(None), |importer| (importer.read)(text, other_files))
 }

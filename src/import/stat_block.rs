@@ -20,6 +20,17 @@ pub enum Section {
     /// This section and the later ones are never modelled.
     MythicActions,
     LairActions,
+    /// What stands under any other heading, such as "Villain Actions".
+    Other,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum InitiativeRoll {
+    #[default]
+    Normal,
+    Advantage,
+    Disadvantage,
+    TakeTen,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -30,6 +41,8 @@ pub struct Feature {
     /// The usage and the cost are set only if the format gives them apart from the name.
     pub usage: Option<Usage>,
     pub cost: Option<i32>,
+    /// The fields of its record that were not read, and may matter.
+    pub unread: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -47,6 +60,7 @@ pub struct StatBlock {
     pub saves: Vec<(String, i32)>,
     /// `None` if it is the Dexterity modifier.
     pub initiative: Option<i32>,
+    pub initiative_roll: InitiativeRoll,
     pub is_player: bool,
     /// The lines of resistances, immunities, vulnerabilities and condition immunities, unparsed.
     pub defenses: [String; 4],
@@ -69,6 +83,18 @@ impl Section {
             Self::LegendaryActions => "Legendary actions",
             Self::MythicActions => "Mythic actions",
             Self::LairActions => "Lair actions",
+            Self::Other => "Other rules",
+        }
+    }
+}
+
+impl InitiativeRoll {
+    pub fn formula(self) -> &'static str {
+        match self {
+            Self::Normal => "d20",
+            Self::Advantage => "2d20kh1",
+            Self::Disadvantage => "2d20kl1",
+            Self::TakeTen => "10",
         }
     }
 }
@@ -76,6 +102,12 @@ impl Section {
 impl Feature {
     pub fn new(section: Section, name: &str, text: &str) -> Self {
         Self { section, name: name.into(), text: text.into(), ..Self::default() }
+    }
+
+    /// Text that stands in a section without a name, such as its introduction.
+    pub fn unnamed(section: Section, text: &str) -> Self {
+        let name = if section == Section::LegendaryActions { "Uses" } else { section.heading() };
+        Self::new(section, name, text)
     }
 
     fn paragraph(&self) -> String {

@@ -7,9 +7,7 @@ use crate::battle::compiled::{AtZero, TargetRule};
 use crate::dnd5e::abilities::{ABILITIES, DEXTERITY, ability_index, save_stat};
 use crate::effects::EffectType;
 use crate::import::grammar::names::Names;
-use crate::import::grammar::words::{
-    Importance, capitalize, max_importance, normalize, stems, words,
-};
+use crate::import::grammar::words::{Importance, Word, capitalize, normalize, stems, words};
 use crate::import::grammar::{Phrasebook, Segment};
 use crate::import::parser::action::named;
 use crate::import::parser::clauses::Kind;
@@ -30,6 +28,9 @@ const CREATURE_TYPES: [&str; 14] = [
     "humanoid", "undead", "fiend", "construct", "aberration", "beast", "celestial", "dragon", "elemental", "fey",
     "giant", "monstrosity", "ooze", "plant",
 ];
+
+/// In a list of defenses, these start a remark on the item before them.
+const RESTRICTIONS: [&str; 8] = ["from", "that", "but", "by", "in", "if", "made", "dealt"];
 
 pub static DEFENSE_PHRASES: LazyLock<Phrasebook<Kind>> =
     LazyLock::new(|| Phrasebook::new(&["== defense\n[and] <defences>"]));
@@ -95,7 +96,7 @@ impl Attributes {
             kind: Some(capitalize(&block.kind.to_lowercase())).filter(|kind| !kind.is_empty()),
             health: formula(block.health),
             armor: formula(block.armor),
-            initiative: formula(format!("d20{initiative:+}")),
+            initiative: formula(format!("{}{initiative:+}", block.initiative_roll.formula())),
             at_zero: block.is_player.then_some(AtZero::Down),
             target: (!block.is_player).then_some(TargetRule::Random),
             stats: ability_stats(block, &mut notes),
@@ -118,7 +119,8 @@ impl Attributes {
         attributes
     }
 
-    /// A defense that is followed by unknown words may be restricted, so it is left out and noted.
+    /// A defense that is followed by unknown words may be restricted, so it is left out and noted. So is
+    /// the rest of the line, unless the unknown words are only one more item of the list.
     fn parse_defenses(&mut self, degree: Degree, line: &str, block: &StatBlock) {
         let mut text = normalize(line).replace("b/p/s", "bludgeoning, piercing, slashing");
         // Some books name a trait in this line, and describe it among the traits.
@@ -130,19 +132,35 @@ impl Attributes {
         let words = words(&text);
         let segments =
             DEFENSE_PHRASES.split(&words[..words.len().min(100)], &Names::NONE, |_| true);
+        let is_item = |run: &[Word]| {
+            let (start, end) = (run[0].range.start, run[run.len() - 1].range.end);
+            let is_listed =
+                start == 0 || text[..start].trim_end().ends_with(',') || run[0].stem == "and";
+            let is_closed = text[end..].trim_start().chars().next().is_none_or(|next| next == ',');
+            let restricts = |word: &Word| {
+                matches!(word.importance, Importance::Branching | Importance::Qualifying)
+            };
+            is_listed
+                && is_closed
+                && !RESTRICTIONS.contains(&&*run[0].stem)
+                && !run.iter().any(restricts)
+        };
+        let what = ["Resistance", "Immunity", "Vulnerability"][degree as usize];
         for (index, segment) in segments.iter().enumerate() {
-            let is_qualified = |run: &[_]| max_importance(run) > Importance::Plain || run.len() > 1;
             match (segment, segments.get(index + 1)) {
                 (Segment::Clause(clause), next) => {
                     let defense = Defense::parse(degree, &clause.matched);
                     let is_restricted =
-                        matches!(next, Some(Segment::Unparsed(run)) if is_qualified(run));
+                        matches!(next, Some(Segment::Unparsed(run)) if !is_item(run));
                     self.add_defense(&if is_restricted { defense.without_last() } else { defense });
                 }
                 (Segment::Unparsed(run), _)
                     if ["none", "false", "null"].contains(&&*run[0].stem) => {}
+                (Segment::Unparsed(run), _) if is_item(run) => {
+                    let item = &text[run[0].range.start..run[run.len() - 1].range.end];
+                    self.notes.push(format!("{what} to {}", item.trim_start_matches("and ")));
+                }
                 (Segment::Unparsed(_), _) => {
-                    let what = ["Resistance", "Immunity", "Vulnerability"][degree as usize];
                     return self.notes.push(format!("{what} to {}", text.trim_matches([' ', ','])));
                 }
             }

@@ -33,6 +33,8 @@ use crate::scenario::Scenario;
 use crate::scenario::model::{CombatantDef, Effect, TextOr, is_same_name};
 use crate::terms::Trigger;
 
+/// Scales a score to below all others.
+const LAST_RESORT: f64 = 0.001;
 const DEFAULT_LEGENDARY_ACTIONS: i32 = 3;
 
 struct Converter {
@@ -58,6 +60,9 @@ pub fn to_combatant(block: &StatBlock, library: &'static Scenario) -> CombatantD
     for (index, feature) in converter.features.iter().enumerate() {
         let converted = converter.convert(index, &mut attributes).unwrap_or_default();
         notes.extend(note(feature, index, &converted));
+        let unread =
+            feature.feature.unread.iter().map(|field| format!("{}, {field}", feature.title.name));
+        attributes.notes.extend(unread);
         candidates.extend(converted.candidates);
     }
     candidates.extend(converter.situational_attacks(&candidates));
@@ -163,8 +168,8 @@ impl Converter {
             }
             let source = &mut self.features[index];
             match (frequency, source.title.usage) {
-                (Some(Frequency::PerDay(times)), None) => {
-                    source.title.usage = Some(Usage::Uses(times.min(1_000)))
+                (Some(Frequency::Each(usage) | Frequency::Shared(usage)), None) => {
+                    source.title.usage = Some(usage)
                 }
                 (None, None) => {
                     source.title.usage = Some(Usage::Uses(1));
@@ -266,13 +271,13 @@ impl Converter {
             if let Some(needs) = &title.needs {
                 candidate.require(needs);
             }
-            // With an unknown requirement, only an attack is assumed to be worth using.
+            // With an unknown requirement, only an attack is used, and only for want of another.
             let has_unknown_requirement = parsed.has_unparsed_requirement
                 || title.unparsed.is_some() && candidate.limits.is_empty();
             let is_attack =
                 candidate.action.to_hit.is_some() || !candidate.action.strikes.is_empty();
-            if has_unknown_requirement && !is_attack {
-                candidate.score = 0.0;
+            if has_unknown_requirement {
+                candidate.score *= if is_attack { LAST_RESORT } else { 0.0 };
             }
         }
         candidates

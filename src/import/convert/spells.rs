@@ -103,10 +103,14 @@ impl Caster {
         };
         let spell = Some(SpellInfo { level, uses_slot, timing, is_lasting: all.len() > 1, blast });
         let mut candidate = Candidate { spell, ..Candidate::new(action, score) };
-        if let Frequency::PerDay(times) = listed.frequency {
-            let usage = Usage::Uses(times.min(1_000));
-            candidate.limits.push(Limit { name: name.into(), usage });
-        }
+        candidate.limits.extend(match listed.frequency {
+            Frequency::Each(usage) => Some(Limit { name: name.into(), usage }),
+            Frequency::Shared(usage @ Usage::Uses(times)) => {
+                Some(Limit { name: format!("Spells of {times}"), usage })
+            }
+            Frequency::Shared(usage) => Some(Limit { name: "Spells".into(), usage }),
+            Frequency::AtWill | Frequency::Slots => None,
+        });
         Some(candidate)
     }
 }

@@ -3,7 +3,9 @@
 use anyhow::{Result, bail};
 use serde_json::Value;
 
-use super::values::{integer, items, kind, new_block, normalize_challenge, text};
+use super::five_etools::copies::OtherFiles;
+use super::numbers::Numbers;
+use super::values::{integer, items, kind, text};
 use crate::dnd5e::abilities::{ABILITIES, DEXTERITY};
 use crate::import::grammar::words::{capitalize, title_case};
 use crate::import::record::{MAX_RECORDS, Record, Records, TOO_MANY};
@@ -39,7 +41,7 @@ pub fn detect(_: Format, text: &str) -> bool {
     text.lines().take(60).any(|line| normalize(line).contains("attack_parameters"))
 }
 
-pub fn read(text: &str) -> Result<Option<Records>> {
+pub fn read(text: &str, _: OtherFiles) -> Result<Option<Records>> {
     let is_header = |row: &Row| row.cells.iter().any(|cell| normalize(cell) == "attack_parameters");
     let find_header = &|rows: &[Row]| rows.iter().position(is_header);
     let options = TableOptions {
@@ -94,16 +96,19 @@ fn parse_row(header: &Row, row: &Row) -> Result<StatBlock> {
         bail!("its {key}, \"{}\", is no plain number", shortened(cell(key)));
     }
     let value = |key: &str| parse_number(cell(key)).ok().flatten();
-    let either = |first, second| Value::from(value(first).or(value(second)));
     let integer = |key: &str| integer(&value(key).into());
-    let name = title_case(cell("name"));
-    let mut block =
-        new_block(&name.into(), &either("stated_hp", "hp"), &either("stated_ac", "ac"))?;
+    let either = |first, second| text(&integer(first).or(integer(second)).into());
+    let numbers = Numbers {
+        health: either("stated_hp", "hp"),
+        armor: either("stated_ac", "ac"),
+        challenge: cell("cr").into(),
+        saves: String::new(),
+        // The table's bonus columns never go below 0, so the scores take priority.
+        scores: ABILITIES.map(|name| integer(&name[..3])),
+    };
+    let mut block = numbers.read(&text(&title_case(cell("name")).into()))?;
     block.kind = kind(&cell("size").into(), &cell("type").into());
-    // The table's bonus columns never go below 0, so the scores take priority.
-    block.scores = ABILITIES.map(|name| integer(&name[..3]));
     block.initiative = integer("initiative_bonus").filter(|_| block.scores[DEXTERITY].is_none());
-    block.challenge = normalize_challenge(cell("cr"));
     if let Some(amount @ 1..) = integer("regen") {
         let text = format!("It regains {amount} hit points at the start of its turn.");
         block.features.push(Feature::new(Section::Traits, "Regeneration", &text));

@@ -5,6 +5,9 @@ use indexmap::IndexMap;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::fields::Fields;
+use super::five_etools::copies::{OtherFiles, Resolver, take};
+use super::values::{items, text};
 use super::{databases, five_etools, obsidian};
 use crate::import::record::{MAX_RECORD_BYTES, MAX_RECORDS, Record, Records, TOO_LARGE, TOO_MANY};
 use crate::import::stat_block::StatBlock;
@@ -23,7 +26,7 @@ pub fn detect(format: Format, text: &str) -> bool {
 }
 
 /// Parses one record at a time, so that memory use stays near the size of the file.
-pub fn read(text: &str) -> Result<Option<Records>> {
+pub fn read(text: &str, other_files: OtherFiles) -> Result<Option<Records>> {
     let mut warnings = Vec::new();
     ensure!(
         text.bytes().filter(|byte| *byte == b',').count() <= 60 * MAX_RECORDS,
@@ -61,27 +64,48 @@ pub fn read(text: &str) -> Result<Option<Records>> {
     };
     ensure!(records.len() <= MAX_RECORDS, TOO_MANY);
 
-    let records = records.into_iter().map(|(location, json)| {
-        let record = parse_json(&json);
-        let fields = record.as_ref().unwrap_or(&Value::Null);
-        let name = fields["name"].as_str().or(fields["Name"].as_str()).unwrap_or("").to_owned();
-        Record::new(location, &name, record.and_then(|record| read_record(&record)))
-    });
-    Ok(Some(Records { warnings, ..Records::new(records) }))
+    let resolver = Resolver::new(text, other_files);
+    let records = records
+        .into_iter()
+        .flat_map(move |(location, json)| read_with_versions(&location, &json, &resolver));
+    Ok(Some(Records { warnings, ..Records::new(records.take(MAX_RECORDS)) }))
+}
+
+/// A record of 5etools may have versions, each of which is a creature of its own.
+fn read_with_versions(location: &str, json: &str, resolver: &Resolver) -> Vec<Record> {
+    let name_of = |record: &Value| text(&record["name"]) + &text(&record["Name"]);
+    let read = |name: String, record: Result<Value>| {
+        Record::new(location.into(), &name, record.and_then(|record| read_record(&record)))
+    };
+    let record = parse_json(json);
+    let name = record.as_ref().map(name_of).unwrap_or_default();
+    let mut record = match record.and_then(|record| resolver.resolve(record)) {
+        Ok(record) => record,
+        error => return vec![read(name, error)],
+    };
+    let versions = take(&mut record, "_versions").unwrap_or_default();
+    let versions =
+        items(&versions).iter().map(|it| read(name_of(it), resolver.version(&record, it.clone())));
+    let mut all: Vec<_> = versions.collect();
+    all.insert(0, read(name, Ok(record)));
+    all
 }
 
 /// Each record is recognized by its own keys, so one file may mix tools.
 fn read_record(record: &Value) -> Result<StatBlock> {
     let has = |keys: &[&str]| keys.iter().any(|key| record.get(key).is_some());
-    match record {
-        _ if record["StatBlock"].is_object() => databases::improved_initiative_character(record),
-        _ if has(&["HP", "Name"]) => databases::improved_initiative(record),
-        _ if has(&["ability_scores", "saving_throws_all"]) => databases::open5e_v2(record),
-        _ if has(&["_copy"]) || record["hp"].is_object() => five_etools::read(record),
-        _ if has(&["hp"]) && record["stats"].is_array() => obsidian::read_record(record),
-        _ if has(&["name"]) => databases::database_or_open5e_v1(record),
-        _ => bail!("it is no creature, as it has no name"),
-    }
+    let read = match record {
+        _ if record["StatBlock"].is_object() => databases::improved_initiative_character,
+        _ if has(&["HP", "Name"]) => databases::improved_initiative,
+        _ if has(&["ability_scores", "saving_throws_all"]) => databases::open5e_v2,
+        _ if record["hp"].is_object() || record["size"].is_array() => five_etools::read,
+        _ if record["stats"].is_array() => obsidian::read_record,
+        _ if record["stats"]["abilityScores"].is_object() => databases::critter_db,
+        _ if !has(&["name"]) => bail!("it is no creature, as it has no name"),
+        _ if has(&["hit_points", "armor_class"]) => databases::database_or_open5e_v1,
+        _ => bail!("its keys are those of no tool that is read"),
+    };
+    Fields::account_for(record, read)
 }
 
 /// Warns if the file is only one page of a response from Open5e's API.

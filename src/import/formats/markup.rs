@@ -1,5 +1,12 @@
 //! Strips Markdown, Homebrewery and HTML down to plain lines, and records what the markup meant.
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::numbers::regex;
+
 /// A limit on consecutive joins, which keeps joining linear in the size of the text.
 const MAX_JOINS: usize = 20;
 
@@ -8,7 +15,8 @@ pub struct Line {
     /// Counted from 1.
     pub number: usize,
     pub text: String,
-    pub is_heading: bool,
+    /// The level of a Markdown heading: 1 for `#`.
+    pub heading: Option<usize>,
     /// Whether it is a code fence, or the start or end of a Homebrewery block.
     pub is_border: bool,
     /// The bold words that the line starts with.
@@ -30,21 +38,31 @@ fn without_tags(line: &str) -> String {
 }
 
 /// Replaces links like `[shield](shield.md)` and `[[Conditions#Prone|prone]]` with their text.
-fn without_links(line: &str) -> String {
-    let mut chunks = line.split("](");
-    let first = chunks.next().unwrap_or_default().to_owned();
-    let line = chunks
-        .fold(first, |text, chunk| text + chunk.split_once(')').map_or(chunk, |(_, rest)| rest));
-    let shown = |chunk: &str| match chunk.split_once("]]") {
-        Some((link, rest)) => format!("{}{rest}", link.rsplit('|').next().unwrap_or(link)),
-        None => chunk.into(),
-    };
-    line.split("[[").map(shown).collect::<String>().replace("![", "").replace('[', "")
+pub fn without_links(text: &str) -> Cow<'_, str> {
+    static LINK: LazyLock<Regex> = LazyLock::new(|| {
+        regex(
+            r"!?\[\[(?:[^\[\]\n]*[|#])?([^\[\]\n]*)\]\]|!?\[([^\[\]\n]*)\]\((?:[^()\[\n]|\([^()\n]*\))*\)",
+        )
+    });
+    if text.contains("](") || text.contains("]]") {
+        LINK.replace_all(text, "$1$2")
+    } else {
+        text.into()
+    }
+}
+
+/// For the text of a field. It keeps the line breaks.
+pub fn without_markup(text: &str) -> String {
+    let text =
+        ["<br>", "<br/>", "<br />"].iter().fold(text.to_owned(), |it, tag| it.replace(tag, "\n"));
+    let text = without_tags(&without_links(&text));
+    let text = html_escape::decode_html_entities(&text);
+    text.replace(|c: char| c.is_control() && c != '\n', " ").trim().into()
 }
 
 pub fn lines(text: &str) -> impl Iterator<Item = Line> {
     text.lines().zip(1..).map(|(line, number)| {
-        let line = without_links(&without_tags(line.trim_start_matches(['>', ' ', '\t'])));
+        let line = without_tags(&without_links(line.trim_start_matches(['>', ' ', '\t'])));
         let line = html_escape::decode_html_entities(&line);
         let line = line.replace("\\page", "").replace("\\column", "").replace("::", " ");
         let line = line.trim();
@@ -52,7 +70,7 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line> {
             let is_border = !line.starts_with("{{") || line.contains("monster");
             return Line { number, is_border, ..Line::default() };
         }
-        let is_heading = line.starts_with('#');
+        let heading = line.find(|c| c != '#').filter(|level| *level > 0);
         let mut line = line.trim_start_matches('#').trim_start();
         for bullet in ["- ", "* ", "• "] {
             line = line.trim_start_matches(bullet);
@@ -70,7 +88,7 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line> {
         let text = Vec::from_iter(words.filter(|word| !word.is_empty())).join(" ");
         let text = if text.contains(char::is_alphanumeric) { text } else { String::new() };
         let bold = bold.map(|bold| bold.trim().into());
-        Line { number, text, is_heading, is_border: false, bold }
+        Line { number, text, heading, is_border: false, bold }
     })
 }
 

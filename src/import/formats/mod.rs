@@ -2,9 +2,11 @@
 
 pub mod battler;
 mod databases;
-mod five_etools;
+mod fields;
+pub mod five_etools;
 pub mod json;
 mod markup;
+mod numbers;
 mod obsidian;
 pub mod prose;
 mod text;

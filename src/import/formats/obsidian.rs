@@ -3,11 +3,13 @@
 use anyhow::{Result, anyhow, bail, ensure};
 use serde_json::Value;
 
+use super::fields::Fields;
+use super::markup::without_links;
+use super::numbers::{Numbers, with_detail};
 use super::values::*;
 use crate::import::record::{MAX_RECORD_BYTES, Record, TOO_LARGE};
 use crate::import::stat_block::{Feature, Section, StatBlock};
 use crate::import::unsupported::OTHER_GAME_HINT;
-use crate::parse::headers::to_key;
 use crate::scenario::error::shortened;
 
 /// Words that mark a `layout` as another game's.
@@ -16,22 +18,28 @@ const OTHER_GAMES: [&str; 10] = [
     "pathfinder", "pf1", "pf2", "starfinder", "fate", "13th age", "daggerheart", "bunkers",
     "savage", "shadowdark",
 ];
+#[rustfmt::skip]
+const SECTION_KEYS: [&str; 7] = [
+    "traits", "actions", "bonus_actions", "reactions", "legendary_actions", "mythic_actions", "lair_actions",
+];
 
 /// The YAML blocks that look like creatures, each with its first line.
 fn blocks(text: &str) -> Vec<(usize, String)> {
     let (mut blocks, mut lines, mut first) = (Vec::new(), Vec::<&str>::new(), 1);
     for (line, number) in text.lines().chain(["---"]).zip(1..) {
-        // A block may be inside a callout.
-        let line = line.strip_prefix("> ").unwrap_or(line);
+        // A block may be inside callouts.
+        let line = line.trim_start_matches("> ");
         if !line.trim_start().starts_with("```") && line.trim_end() != "---" {
             // An image link is not valid YAML.
-            lines.push(if line.starts_with("image:") { "" } else { line });
+            lines.push(if line.starts_with("image:") || line == ">" { "" } else { line });
             continue;
         }
-        let has =
-            |keys: &[&str]| lines.iter().any(|line| keys.iter().any(|key| line.starts_with(key)));
-        let is_creature = has(&["name:"]) && has(&["hp:", "ac:", "layout:"])
-            || has(&["monster:", "creature:"]) && lines.len() < 20;
+        let keys = || lines.iter().filter_map(|line| line.split_once(':'));
+        let has = |wanted: &[&str]| {
+            keys().any(|(key, _)| wanted.contains(&key.trim_matches(['"', '\''])))
+        };
+        let is_creature = has(&["name"]) && has(&["hp", "ac", "layout"])
+            || has(&["monster", "creature", "extends"]) && lines.len() < 20;
         blocks.extend(is_creature.then(|| (first, lines.join("\n"))));
         (lines, first) = (Vec::new(), number + 1);
     }
@@ -43,52 +51,84 @@ pub fn read(text: &str) -> impl Iterator<Item = Record> {
         let record = parse_yaml(&yaml, line);
         let name =
             record.as_ref().map(|record| super::values::text(&record["name"])).unwrap_or_default();
-        Record::new(format!("line {line}"), &name, record.and_then(|record| read_record(&record)))
+        let block = record.and_then(|record| Fields::account_for(&record, read_record));
+        Record::new(format!("line {line}"), &name, block)
     })
 }
 
 fn parse_yaml(yaml: &str, line: usize) -> Result<Value> {
     ensure!(yaml.len() <= MAX_RECORD_BYTES, TOO_LARGE);
-    serde_saphyr::from_str(yaml).map_err(|error| {
+    // Obsidian allows links where YAML would see lists, and reads "No" as a word.
+    let options = serde_saphyr::options! { strict_booleans: true };
+    serde_saphyr::from_str_with_options(&without_links(yaml), options).map_err(|error| {
         let line = error.location().map_or(line, |location| line + location.line() as usize - 1);
         anyhow!("its YAML cannot be read, near line {line}; mind the indents, give each key once, and put a text that has a colon in quotes")
     })
 }
 
-/// A feature is written as `{name, desc}` or as `[name, desc]`.
+/// A feature is written as `{name, desc}`, as `[name, desc]` or as `name: desc`.
 fn feature(section: Section, item: &Value) -> Feature {
-    let part = |key, index: usize| item.get(key).unwrap_or(&item[index]);
-    Feature::new(section, &text(part("name", 0)), &lines(part("desc", 1)))
+    match (item, entries(item).next()) {
+        // Without quotes, YAML splits the text at each comma and colon.
+        (Value::Array(parts), _) if parts.len() > 1 => {
+            Feature::new(section, &text(&parts[0]), &text(&parts[1..].into()))
+        }
+        (Value::Object(all), Some((name, desc)))
+            if all.len() == 1 && !["name", "desc"].contains(&name) =>
+        {
+            Feature::new(section, name, &lines(desc))
+        }
+        (Value::Object(_), _) => {
+            let item = Fields::new(item);
+            let feature = match (item.text("name"), lines(&item["desc"])) {
+                (name, desc) if name.is_empty() => Feature::unnamed(section, &desc),
+                (name, desc) => Feature::new(section, &name, &desc),
+            };
+            Feature { unread: item.unread(), ..feature }
+        }
+        _ => Feature::unnamed(section, &lines(item)),
+    }
 }
 
-pub fn read_record(record: &Value) -> Result<StatBlock> {
-    let layout = text(&record["layout"]);
+/// A save is written as `dexterity: 5` or as `{name, desc}`.
+fn save(item: &Value) -> String {
+    match item.get("name") {
+        Some(name) => format!("{} {}", text(name), text(&item["desc"])),
+        None => text(item),
+    }
+}
+
+pub fn read_record(record: &Fields) -> Result<StatBlock> {
+    let layout = record.text("layout");
     if OTHER_GAMES.iter().any(|game| layout.to_lowercase().contains(game)) {
         bail!("its layout, {}, is another game's; {OTHER_GAME_HINT}", shortened(&layout));
     }
-    if let Some(other) = ["monster", "creature", "extends"].iter().find_map(|key| record.get(key)) {
-        bail!(
-            "it only refers to {}, which Obsidian keeps elsewhere; give that creature's own note",
-            shortened(&text(other))
-        );
+    let other = ["monster", "creature", "extends"].map(|key| record.text(key)).concat();
+    ensure!(
+        other.is_empty(),
+        "it only refers to {}, which Obsidian keeps elsewhere; give that creature's own note",
+        shortened(&other)
+    );
+    // A key like `actions+` adds to the list of `actions`.
+    let list = |key: &str| [items(&record[key]), items(&record[&format!("{key}+")])].concat();
+    let mut all = Vec::from_iter(legendary_intro(&record.text("legendary_description")));
+    for (&section, key) in Section::ALL.iter().zip(SECTION_KEYS) {
+        all.extend(list(key).iter().map(|item| feature(section, item)));
     }
-    // Its keys are the sections' headings, as in `bonus_actions`.
-    let keys: Vec<_> = Section::ALL.iter().map(|section| to_key(section.heading())).collect();
-    let spells = items(&record["spells"]).iter().map(|item| match fields(item).next() {
-        Some((heading, list)) => format!("{heading}: {}", text(list)),
-        None => text(item),
-    });
-    let spells =
-        Feature::new(Section::Traits, "Spellcasting", spells.collect::<Vec<_>>().join("\n").trim());
-    let intro = legendary_intro(&record["legendary_description"]);
-    let features = intro.into_iter().chain(features(record, &keys, feature)).chain([spells]);
-    let saves = fields(&record["saves"]).chain(items(&record["saves"]).iter().flat_map(fields));
-    Ok(StatBlock {
-        challenge: challenge_from_value(&record["cr"]),
+    let spells = [list("spells"), list("spellsNotes")].concat();
+    all.push(Feature::new(Section::Traits, "Spellcasting", &lines(&spells.into())));
+    // An empty template has features with no text, and at most a name that is no sentence.
+    all.retain(|it| !it.text.is_empty() || !it.unread.is_empty() || it.name.ends_with('.'));
+    let numbers = Numbers {
+        health: with_detail(record.text("hp"), &record.text("hit_dice")),
+        armor: with_detail(record.text("ac"), &record.text("ac_class")),
+        challenge: record.text("cr"),
+        saves: Vec::from_iter(list("saves").iter().map(save)).join(", "),
         scores: std::array::from_fn(|index| integer(&record["stats"][index])),
+    };
+    Ok(StatBlock {
         initiative: integer(&record["modifier"]),
-        saves: bonuses(saves),
-        features: features.filter(|feature| !feature.text.is_empty()).collect(),
-        ..with_common_keys(new_block(&record["name"], &record["hp"], &record["ac"])?, record)
+        features: all,
+        ..with_common_keys(numbers.read(&record.text("name"))?, record)
     })
 }

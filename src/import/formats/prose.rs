@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 
+use super::five_etools::copies::OtherFiles;
 use super::{obsidian, text};
 use crate::import::record::{MAX_RECORDS, Records, TOO_MANY};
 use crate::parse::document::Format;
@@ -13,7 +14,7 @@ pub fn detect(_: Format, text: &str) -> bool {
     !text.contains("[[combatants]]")
 }
 
-pub fn read(text: &str) -> Result<Option<Records>> {
+pub fn read(text: &str, _: OtherFiles) -> Result<Option<Records>> {
     ensure!(text.lines().nth(MAX_LINES).is_none(), "it has more than the limit of 2,000,000 lines");
     let mut records: Vec<_> = obsidian::read(text).take(MAX_RECORDS + 1).collect();
     if records.iter().all(|record| record.block.is_err()) {

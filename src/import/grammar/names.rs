@@ -64,16 +64,22 @@ impl Names<'_> {
         known.any(|known| *known == word.stem || is_like(known, &word.stem))
     }
 
+    fn first_action(&self, matches: &dyn Fn(&[String]) -> bool) -> Option<usize> {
+        let mut actions = self.vocabulary.actions.iter().enumerate();
+        actions.position(|(index, name)| Some(index) != self.except && matches(name))
+    }
+
+    pub fn exact_action(&self, words: &[Word]) -> Option<usize> {
+        self.first_action(&|name| name.iter().eq(words.iter().map(|word| &word.stem)))
+    }
+
     /// Finds an action by its whole name, or else by the end or the start of its name.
     pub fn action(&self, words: &[Word]) -> Option<usize> {
         let stems = || words.iter().map(|word| &word.stem);
-        let first = |matches: &dyn Fn(&[String]) -> bool| {
-            let mut actions = self.vocabulary.actions.iter().enumerate();
-            actions.position(|(index, name)| Some(index) != self.except && matches(name))
-        };
+        let first = |matches: &dyn Fn(&[String]) -> bool| self.first_action(matches);
         let is_distinctive =
             |word: &Word| word.stem.len() > 2 && word.importance == Importance::Plain;
-        let exact = first(&|name| name.iter().eq(stems()));
+        let exact = self.exact_action(words);
         if exact.is_some() || !words.iter().all(is_distinctive) {
             return exact;
         }

@@ -273,7 +273,11 @@ impl SlotLengths {
     fn new(words: &[Word], names: &Names) -> Self {
         Self(std::array::from_fn(|index| {
             let slot = Slot::VARIANTS[index];
-            let lengths = 1..=words.len().min(slot.max_words(words, names));
+            let longest = words.len().min(slot.max_words(words, names));
+            // Where "Storm Sword" is written out, "Storm" is not short for "Lightning Storm".
+            let is_whole_name = |count: &usize| names.exact_action(&words[..*count]).is_some();
+            let whole = (1..=longest).filter(|_| matches!(slot, Slot::Action)).find(is_whole_name);
+            let lengths = whole.unwrap_or(1)..=longest;
             let accepted = lengths.filter(|count| slot.accepts(&words[..*count], names));
             accepted.map(|count| 1 << count).sum()
         }))

@@ -2,6 +2,7 @@
 
 use crate::dnd5e::abilities::save_stat;
 use crate::dnd5e::areas::Area;
+use crate::effects::EffectType;
 use crate::import::grammar::Match;
 use crate::import::grammar::words::Roll;
 use crate::scenario::model::Effect;
@@ -193,13 +194,18 @@ impl ParsedAction {
         Some((action, name))
     }
 
-    /// Drops debuffs from the first that has no end. Its end may be in the unparsed text, and a
-    /// permanent condition is worse than a missing one. Returns whether any were dropped.
-    pub fn drop_endless_debuffs(&mut self) -> bool {
-        let is_endless = |debuff: &Debuff| {
+    /// For an action with unparsed text, which may hold a debuff's end or a condition for a kill.
+    /// Drops the debuffs from the first endless or fatal one, and returns whether there was one.
+    pub fn drop_doubtful_debuffs(&mut self) -> bool {
+        let is_doubtful = |debuff: &Debuff| {
             debuff.duration == Duration::Unstated && debuff.effect.save_ends.is_none()
+                || debuff.effect.kind == Some(EffectType::Kill)
         };
-        self.debuffs.iter().position(is_endless).map(|first| self.debuffs.truncate(first)).is_some()
+        self.debuffs
+            .iter()
+            .position(is_doubtful)
+            .map(|first| self.debuffs.truncate(first))
+            .is_some()
     }
 
     pub fn does_anything(&self) -> bool {

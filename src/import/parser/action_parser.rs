@@ -91,7 +91,8 @@ impl ActionParser {
             Kind::Attack => {
                 ensure(action.steps.is_empty() && !self.is_rider)?;
                 let bonus = matched.number("bonus").or(matched.number("n")).ok_or(Misplaced)?;
-                let is_melee = matched.has("melee") || !matched.contains("ranged");
+                let is_melee = matched.has("melee")
+                    || !matched.contains("ranged") && !matched.contains("range");
                 action.attack = Some(Attack { bonus, is_melee, is_spell: matched.has("magic") });
                 (action.steps, self.has_target) = (vec![Step::default()], true);
             }

@@ -85,11 +85,14 @@ impl ParsedText {
             if index == 0 && segments.first().and_then(Segment::kind) == Some(Kind::Never) {
                 return Self { is_partly_irrelevant: true, ..Self::default() };
             }
+            let chooses_targets = !parser.builder.action.harms();
             let starts_with_if =
                 matches!(segments.first(), Some(Segment::Unparsed(words)) if words[0].stem == "if");
             let is_understood = parser.parse_sentence(&segments) && !(index == 0 && starts_with_if);
             parser.parsed.has_unparsed_requirement |=
                 index == 0 && !is_understood && is_requirement(&words);
+            parser.parsed.has_unparsed_requirement |=
+                chooses_targets && restricts_target(&segments);
             if !is_understood && is_description(&segments, false) {
                 maybe_relevant.push(sentence.into());
             } else if !is_understood {
@@ -102,7 +105,7 @@ impl ParsedText {
             parsed.unparsed.append(&mut maybe_relevant);
         }
         let mut action = builder.finish();
-        if !parsed.unparsed.is_empty() && action.drop_endless_debuffs() {
+        if !parsed.unparsed.is_empty() && action.drop_doubtful_debuffs() {
             parsed.unparsed = vec![text.clone()];
         }
         let misprint = misprinted_average(&text).filter(|_| action.does_anything());
@@ -127,6 +130,26 @@ fn is_requirement(sentence: &[Word]) -> bool {
     let mut lead_in = sentence.iter().take_while(|word| !results.contains(&word.stem));
     sentence.first().is_some_and(|word| word.stem == "if")
         || lead_in.any(|word| target_states.contains(&word.stem))
+}
+
+/// Whether unknown words narrow down who is targeted: "one creature that has 0 hit points".
+fn restricts_target(segments: &[Segment<Kind>]) -> bool {
+    let mut is_after_target = false;
+    for segment in segments {
+        match segment {
+            Segment::Clause(clause) if matches!(clause.kind, Kind::Damage | Kind::Hit) => break,
+            Segment::Clause(clause) if clause.kind.is_rule() && clause.kind != Kind::Save => {
+                is_after_target = false
+            }
+            Segment::Clause(clause) => is_after_target |= clause.kind.is_targeting(),
+            Segment::Unparsed(words) if is_after_target => {
+                return ["that", "who", "whose"].contains(&&*words[0].stem)
+                    && words.iter().any(|word| word.importance >= Importance::Rule);
+            }
+            Segment::Unparsed(_) => {}
+        }
+    }
+    false
 }
 
 /// Whether a sentence is only flavor, like "The dragon exhales fire in a 30-foot cone". With
@@ -228,6 +251,14 @@ impl TextParser<'_> {
             clause.kind == Damage && !self.builder.action.harms() && self.builder.has_roll();
         let can_be_restricted = matches!(clause.kind, Damage | Condition | Kills | Heals | Ongoing)
             || matches!(clause.kind, LibraryEntry | Defense | SaveAdvantage | Regenerates);
+        // In "it deals 17 (4d6 + 3) damage instead", the clause must not add to what it replaces.
+        let mut later = rest.iter().take_while(|segment| segment.kind() != Some(Damage));
+        let replaces = later.any(
+            |segment| matches!(segment, Segment::Unparsed(words) if words[0].stem == "instead"),
+        );
+        if replaces && can_be_restricted && self.builder.action.harms() {
+            return true;
+        }
         let next = rest.iter().find(|segment| segment.kind() != Some(Subject));
         let Some(Segment::Unparsed(words)) = next else { return false };
         words[0].importance == Importance::Qualifying && can_be_restricted && !is_main_damage

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use crate::import::grammar::names::{Names, Spell, spell};
 use crate::import::grammar::words::{Importance, Word, max_importance, normalize, words};
 use crate::import::grammar::{Phrasebook, Segment};
+use crate::import::stat_block::Usage;
 
 const MAX_WORDS: usize = 600;
 
@@ -16,7 +17,8 @@ pub enum ListClause {
     Dc,
     ToHit,
     AtWill,
-    PerDay,
+    Limited,
+    Recharge,
     Slots,
     EndOfList,
     Spell,
@@ -30,7 +32,10 @@ pub static LIST_PHRASES: LazyLock<Phrasebook<ListClause>> =
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Frequency {
     AtWill,
-    PerDay(i32),
+    /// Each spell of the list has this limit.
+    Each(Usage),
+    /// The spells of the list have this limit between them.
+    Shared(Usage),
     Slots,
 }
 
@@ -106,14 +111,24 @@ impl Spellcasting {
         let is_precast = text.contains("before combat");
         casting.unknown.extend((all.len() > MAX_WORDS).then(|| "the rest of a long list".into()));
         let source = |words: &[Word]| &text[words[0].range.start..words[words.len() - 1].range.end];
+        let is_heading = |run: &[Word]| {
+            let after = text[run[run.len() - 1].range.end..].trim_start_matches([')', ' ']);
+            source(run).contains(':') || after.starts_with(':')
+        };
         let segments = LIST_PHRASES.split(&all[..all.len().min(MAX_WORDS)], names, |_| true);
         for segment in merge_unknown_names(segments, &all, &text) {
             let clause = match segment {
                 Segment::Clause(clause) => clause,
                 Segment::Unparsed(run) => {
-                    if frequency.is_some() || max_importance(run) == Importance::Critical {
+                    let is_in_list = text[..run[0].range.start].contains(':');
+                    if frequency.is_some()
+                        || is_in_list && is_heading(run)
+                        || max_importance(run) == Importance::Critical
+                    {
                         casting.unknown.push(source(run).into());
                     }
+                    // The spells under an unknown heading are not cast as often as those above it.
+                    frequency = frequency.filter(|_| !is_in_list || !is_heading(run));
                     continue;
                 }
             };
@@ -127,8 +142,17 @@ impl Spellcasting {
                 (ListClause::Dc, _) => casting.dc = casting.dc.or(matched.number("n")),
                 (ListClause::ToHit, _) => casting.to_hit = matched.number("bonus"),
                 (ListClause::AtWill, _) => frequency = Some(Frequency::AtWill),
-                (ListClause::PerDay, _) => {
-                    frequency = matched.number("uses").map(Frequency::PerDay)
+                (ListClause::Limited, _) => {
+                    let usage = matched.number("uses").map(|uses| Usage::Uses(uses.min(1_000)));
+                    frequency = usage.map(if matched.contains("each") {
+                        Frequency::Each
+                    } else {
+                        Frequency::Shared
+                    });
+                }
+                (ListClause::Recharge, _) => {
+                    let needs = matched.number("uses").filter(|needs| (1..=6).contains(needs));
+                    frequency = needs.map(|needs| Frequency::Shared(Usage::Recharge(needs)));
                 }
                 (ListClause::Slots, _) => {
                     let level = matched.all("n").last().filter(|_| matched.all("n").count() > 2);
@@ -146,7 +170,13 @@ impl Spellcasting {
                     });
                 }
                 (ListClause::SelfOnly, _) => casting.spells.last_mut()?.is_self_only = true,
-                (ListClause::Spell | ListClause::Ignored, _) => {}
+                (ListClause::Spell, None) => {
+                    let named = matched.part("spell")?.words();
+                    let is_in_list = text[..named[0].range.start].contains(':');
+                    let matters = is_in_list && spell(named) != Some(Spell::NonCombat);
+                    casting.unknown.extend(matters.then(|| source(named).into()));
+                }
+                (ListClause::Ignored, _) => {}
             }
         }
         let has_numbers = casting.dc.is_some() || casting.ability.is_some();

@@ -1,0 +1,103 @@
+//! Accounts for every field of a record. Each is read, known to be harmless, or noted.
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::ops::Index;
+use std::sync::LazyLock;
+
+use anyhow::Result;
+use serde_json::Value;
+
+use super::values::{entries, text};
+use crate::import::grammar::words::{Roll, stems};
+use crate::import::stat_block::StatBlock;
+use crate::scenario::error::shortened;
+
+const MAX_NOTES: usize = 20;
+/// Fields of free text, which matter only if someone has put rules in them.
+const LORE: [&str; 5] = ["desc", "description", "flavor", "notes", "lore"];
+
+static HARMLESS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    let lines = include_str!("harmless.txt").lines().filter(|line| !line.starts_with('#'));
+    lines.flat_map(|line| line.split(", ")).filter(|pattern| !pattern.is_empty()).collect()
+});
+
+fn letters(key: &str) -> String {
+    key.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
+}
+
+pub fn is_harmless(key: &str) -> bool {
+    let key = letters(key);
+    HARMLESS.iter().any(|pattern| {
+        let word = pattern.trim_matches('*');
+        match (pattern.starts_with('*'), pattern.ends_with('*')) {
+            (true, true) => key.contains(word),
+            (true, false) => key.ends_with(word),
+            (false, true) => key.starts_with(word),
+            (false, false) => key == word,
+        }
+    })
+}
+
+/// Whether a text that is expected to be lore has a saving throw, an attack or damage in it.
+pub fn has_rules(text: &str) -> bool {
+    let is_dice = |word: &str| word.contains('d') && Roll::parse(word).is_some();
+    let words = stems(text);
+    let has_roll = words.windows(2).any(|pair| pair == ["save", "dc"] || pair == ["to", "hit"]);
+    let has_save = words.windows(4).any(|run| run[0] == "dc" && run[3] == "save");
+    let has_damage = words.windows(3).any(|run| is_dice(&run[0]) && run.contains(&"damage".into()));
+    has_roll || has_save || has_damage
+}
+
+/// A record that remembers which of its fields were looked at.
+pub struct Fields<'a> {
+    record: &'a Value,
+    read: RefCell<HashSet<String>>,
+}
+
+impl<'a> Fields<'a> {
+    pub fn new(record: &'a Value) -> Self {
+        Self { record, read: RefCell::default() }
+    }
+
+    /// Reads a record with `read`, and notes the fields that it did not look at.
+    pub fn account_for(
+        record: &Value,
+        read: fn(&Fields) -> Result<StatBlock>,
+    ) -> Result<StatBlock> {
+        let fields = Fields::new(record);
+        let mut block = read(&fields)?;
+        block.notes.extend(fields.unread());
+        Ok(block)
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &'a str> {
+        entries(self.record).map(|(key, _)| key)
+    }
+
+    pub fn text(&self, key: &str) -> String {
+        text(&self[key])
+    }
+
+    /// The fields that were not looked at and may matter, each as "key: value".
+    pub fn unread(&self) -> Vec<String> {
+        let read = self.read.borrow();
+        let unread = entries(self.record).filter(|(key, _)| !read.contains(*key));
+        let note = |(key, value): (&str, &Value)| {
+            let value = Some(value).filter(|_| !is_harmless(key)).map(text)?;
+            let is_lore = LORE.contains(&&*letters(key)) && !has_rules(&value);
+            let is_empty = ["", "0", "false"].contains(&&*value);
+            (!is_lore && !is_empty).then(|| format!("{}: {value}", shortened(key)))
+        };
+        unread.filter_map(note).take(MAX_NOTES).collect()
+    }
+}
+
+impl Index<&str> for Fields<'_> {
+    type Output = Value;
+
+    fn index(&self, key: &str) -> &Value {
+        self.read.borrow_mut().insert(key.into());
+        &self.record[key]
+    }
+}
