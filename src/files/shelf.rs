@@ -20,7 +20,7 @@ use crate::scenario::model::{is_same_name, name_key, to_json};
 const EXTENSION: &str = "bestiary";
 const MAX_NAME_LENGTH: usize = 40;
 
-pub const FETCH_SRD_COMMAND: &str = "curl -L https://raw.githubusercontent.com/5e-bits/5e-database/bfd3db4bcc31699cce703b46feb9af3f0ff08999/src/2014/en/5e-SRD-Monsters.json | turnorder bestiary add srd -";
+pub const FETCH_SRD_COMMAND: &str = "git clone --depth 1 https://github.com/Obsidian-TTRPG-Community/dnd5e-markdown && cat dnd5e-markdown/compendium/bestiary/*/*.md | turnorder bestiary add srd -";
 
 pub struct Shelved {
     pub name: String,

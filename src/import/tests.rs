@@ -477,3 +477,64 @@ fn the_variants_of_a_limited_action_share_its_limit() {
     assert_eq!(newt["stats"]["croak_left"], 3);
     assert_eq!(named(&newt, "Second Croak")["spend"]["croak_left"], 1);
 }
+
+#[test]
+fn what_is_half_understood_is_never_stronger_than_the_book() {
+    let charge = "If the newt moved 20 ft. straight toward the target immediately before the hit,";
+    let (nip, is_noted) =
+        action(&format!("{HIT} 3 acid damage. {charge} the attack deals 9 acid damage instead."));
+    assert!(is_noted && damage(&nip) == "3 acid" && nip["on_hit"].is_null(), "{nip}");
+
+    let (nip, _) = action(&format!(
+        "{HIT} 3 acid damage. {charge} the target takes an extra 2 acid damage and must succeed on a DC 11 Strength saving throw or be knocked prone."
+    ));
+    assert_eq!(nip["on_hit"][1]["when"], "has(\"Charging\")");
+
+    let (nip, is_noted) = action(&format!(
+        "{HIT} 3 acid damage. Target restrained for 1 minute (DC 13 Dex slows it only)."
+    ));
+    assert!(is_noted && nip["on_hit"].is_null(), "{nip}");
+
+    let (kill, is_noted) = action(
+        "The newt targets one creature that has 0 hit points. The target must succeed on a DC 10 Constitution saving throw or die.",
+    );
+    assert!(is_noted && kill.is_null(), "{kill}");
+
+    let (gaze, is_noted) = action(
+        "One creature must succeed on a DC 12 Wisdom saving throw or be paralyzed for 1 minute. Whenever it blinks, it may repeat the saving throw.",
+    );
+    assert!(is_noted && gaze["effect"][0]["save_ends"]["dc"] == 12, "{gaze}");
+}
+
+#[test]
+fn an_attack_on_a_target_that_is_not_understood_is_a_last_resort() {
+    let feast = "Melee Weapon Attack: +5 to hit, one creature that is cursed. Hit: 30 acid damage.";
+    let newt =
+        newt(&[(Actions, "Feast", feast), (Actions, "Nip", &format!("{HIT} 3 acid damage."))]);
+    assert_eq!(
+        [&named(&newt, "Nip")["when"], &named(&newt, "Feast")["when"]],
+        [&Value::Null, &json!("false")]
+    );
+}
+
+#[test]
+fn a_terse_save_keeps_its_half() {
+    let (gust, is_noted) = action("15-foot cone, DC 13 CON save, 2d8 cold damage, half on save.");
+    assert!(!is_noted && gust["save"]["success"] == "half", "{gust}");
+}
+
+#[test]
+fn a_word_of_a_whole_name_is_not_short_for_another_action() {
+    let newt = newt(&[
+        (
+            Actions,
+            "Multiattack",
+            "The newt makes two attacks, using Storm Tail or Nip in any combination.",
+        ),
+        (Actions, "Acid Storm (Recharge 6)", &format!("One creature {BURN}")),
+        (Actions, "Storm Tail", &format!("{HIT} 4 acid damage.")),
+        (Actions, "Nip", &format!("{HIT} 3 acid damage.")),
+    ]);
+    assert_eq!(named(&newt, "Multiattack")["strikes"][0]["attacks"], 2);
+    assert_eq!(named(&newt, "Acid Storm")["trigger"], Value::Null);
+}

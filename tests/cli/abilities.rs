@@ -161,7 +161,7 @@ fn errors_name_the_field_and_the_fix() {
         (
             "library = 'd20'",
             "actions = 'Parry'".into(),
-            &["reaction", "refill", "defined in d20/monsters, line"],
+            &["reaction", "refill", "d20/monsters: line"],
         ),
         ("library = 'd2O'", String::new(), &["line 1: library", "did you mean \"d20\"?"]),
         ("library = 'f.toml'", String::new(), &["line 1: library", "f.toml -> f.toml"]),

@@ -130,6 +130,54 @@ fn every_link_leads_somewhere() {
     assert!(broken.is_empty(), "{broken:#?}");
 }
 
+/// A snippet like `ties = "random"` does not say where it belongs, so each place is tried.
+#[test]
+#[rustfmt::skip]
+fn every_snippet_is_accepted_somewhere() {
+    let scenario = |place: &str, snippet: &str| {
+        let at = |here: &str| if here == place { snippet } else { "" };
+        let default = |line: &'static str| {
+            let key = line.split(' ').next().unwrap();
+            if snippet.starts_with(&format!("{key} =")) { "" } else { line }
+        };
+        let stats = "speed = 9\nattack = 9\ndefense = 1\natk = 1";
+        [
+            at("top"), default("library = 'd20'"),
+            "[rules]", at("rules"), "[rules.reactions]", at("reactions"),
+            "[formulas]", at("formulas"), "[names.ru]", at("names"),
+            "[[combatants]]", "name = 'A'", "team = 'party'", "level = 5", default("from = 'Wizard'"), at("combatant"),
+            "[[combatants]]", "name = 'B'", "team = 'party'", "health = 9", at("plain"), "[combatants.stats]", stats,
+            "[[combatants.actions]]", "name = 'Act'", default("damage = 1"), at("action"),
+            "[[combatants.actions]]", "name = 'Roll'", "damage = 1", "to_hit = 1", at("roll"),
+            "[[combatants.actions.on_hit]]", "damage = 1", at("rider"),
+            "[[combatants.actions]]", "name = 'Answer'", "damage = 1", default("trigger = 'hit'"), at("answer"),
+            "[combatants.actions.effect]", "kind = 'modify'", "stat = 'to_hit'", default("dice = 'd6'"), at("effect"),
+            "[[combatants]]", "name = 'C'", "team = 'foes'", "health = 9",
+        ]
+        .join("\n")
+    };
+    let places =
+        ["rules", "plain", "action", "roll", "combatant", "answer", "rider", "effect", "top", "reactions"];
+    let mut snippets = std::collections::BTreeSet::new();
+    for page in pages("docs").into_iter().chain(["README.md".into()]) {
+        let text = prose(&read(&page));
+        let code = text.split('`').skip(1).step_by(2);
+        snippets.extend(code.filter(|it| it.contains(" = ") && it.parse::<toml::Table>().is_ok()).map(String::from));
+    }
+    assert!(snippets.len() > 50);
+    let folder = Folder::new();
+    folder.write("spells.toml", "[formulas]");
+    snippets.retain(|snippet| {
+        // Any key is a valid name, so those two tables are tried only for the snippets about them.
+        let own = [("blow", "formulas"), ("party", "names")].into_iter().find(|it| snippet.starts_with(it.0));
+        !own.map(|it| it.1).into_iter().chain(places).any(|place| {
+            folder.write("snippet.toml", scenario(place, snippet));
+            folder.run("check snippet.toml").status == 0
+        })
+    });
+    assert!(snippets.is_empty(), "{snippets:#?}");
+}
+
 #[test]
 fn every_recipe_uses_all_that_it_names() {
     let sparring = r#"

@@ -171,16 +171,16 @@ fn the_shelf_is_searched_after_the_flag_and_before_our_own() {
     let ogre = block("Ogre", &format!("Challenge 1/2\nActions\n{NIP}."));
     assert_has(
         &folder.error("odds party --vs Newt"),
-        &["the nearest are", "curl", "| turnorder bestiary add srd -"],
+        &["the nearest are", "git clone", "| turnorder bestiary add srd -"],
     );
-    assert_has(&folder.out("bestiary list"), &["is empty", "curl"]);
+    assert_has(&folder.out("bestiary list"), &["is empty", "git clone"]);
     assert_eq!(source(""), "built-in");
 
     assert_has(&folder.run_with("bestiary add mine -", &ogre).out, &["mine. Creatures: 1"]);
     folder.write("b.txt", &ogre);
     assert_eq!([source(""), source("--bestiary b.txt")], ["mine", "b.txt"]);
     assert_has(&folder.out("odds duel --vs Ogre --runs 1"), &["From the bestiary mine: Ogre"]);
-    assert!(!folder.error("odds party --vs Newt").contains("curl"));
+    assert!(!folder.error("odds party --vs Newt").contains("git clone"));
     assert_has(&folder.run_with("play --manual --no-save", "add Ogre\nnext\n").out, &["100/100"]);
     assert_eq!(
         folder.json("bestiary list")["shelf"],
@@ -261,7 +261,7 @@ fn a_file_that_is_not_read_is_named_for_what_it_is() {
     );
     assert_has(
         &complaints("5etools.json"),
-        &["(Elder Mirefang): it is only a changed copy of Mirefang"],
+        &["(Elder Mirefang): it is a changed copy of Mirefang"],
     );
 }
 

@@ -177,3 +177,35 @@ fn every_answer_carries_the_warnings() {
     }
     assert_has(&folder.read("page.html"), &["aims at its own side"]);
 }
+
+#[test]
+fn triggers_that_set_each_other_off_are_refused_at_once() {
+    let folder = Folder::new();
+    let side = |team| {
+        format!(
+            "[[combatants]]\nname = '{team}'\nteam = '{team}'\ncount = 5\nhealth = 2000000\ndamage = 1\nactions = ['Echo']\n"
+        )
+    };
+    let echo = "[actions.Echo]\ntrigger = 'damaged'\nof = 'anyone'\npassive = true\ntarget = 'all'\ndamage = 1\n";
+    folder.write("g.toml", side("A") + &side("B") + echo);
+    assert_has(&folder.error("odds g.toml --runs 1"), &["Echo", "each other"]);
+}
+
+#[test]
+fn csv_has_the_fights_of_a_series_and_the_actions() {
+    let folder = Folder::new();
+    folder.write("g.csv", "Name,Team,HP,Init,Damage\nHero,party,20,9,5\n");
+    folder.write("b.csv", "Name,HP,Init,Damage\nRat,10,1,2\n");
+    let csv = folder.out("odds g.csv --bestiary b.csv --vs 'Rat; Rat' --exact --format csv");
+    // Each rat bites once, so the hero comes to the second with 18 of 20.
+    let [header, _whole, _first, second] = csv.lines().collect::<Vec<_>>()[..] else {
+        panic!("{csv}")
+    };
+    let cell = |name| header.split(',').zip(second.split(',')).find(|it| it.0 == name).unwrap().1;
+    assert_eq!(cell("health_share").parse(), Ok(0.9));
+    let csv = folder.out("odds g.csv --bestiary b.csv --vs Rat --exact --actions --format csv");
+    assert_has(
+        &csv,
+        &["team,combatant,fight,action,uses,hit,dealt,healed", "party,Hero,", ",Attack,2"],
+    );
+}

@@ -90,18 +90,6 @@ fn the_example_client_plays_to_the_end() {
     assert_has(&String::from_utf8_lossy(&output.stdout), &["Winner: "]);
 }
 
-/// Everyone's state, by name, after some commands.
-fn state_after(folder: &Folder, command: &str, lines: &str) -> serde_json::Value {
-    let run = folder.run_with(
-        &format!("{command} --format jsonl"),
-        &format!("{}\nshow\n", lines.replace("; ", "\n")),
-    );
-    let events = parse_events(&run.out);
-    assert_eq!(of_kind(&events, "error"), [] as [&serde_json::Value; 0]);
-    let all = of_kind(&events, "state").pop().unwrap()["combatants"].as_array().unwrap().iter();
-    all.map(|one| (one["name"].as_str().unwrap(), one.clone())).collect()
-}
-
 #[test]
 fn an_edit_leaves_the_rest_of_the_table_alone() {
     let (folder, fault) = (Folder::new(), |name| case(&format!("tests/data/faults/{name}.toml")));

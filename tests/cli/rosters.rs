@@ -169,3 +169,48 @@ fn check_names_a_legacy_encoding() {
     folder.write("new.csv", roster);
     assert_eq!(folder.run("check new.csv").err, "");
 }
+
+/// The exact chance that a unit with these cells fells a dummy with its one attack.
+fn chance_to_fell(header: &str, cell: &str, dummy_health: i32) -> serde_json::Value {
+    let folder = Folder::new();
+    folder.write(
+        "r.csv",
+        format!("Name,Team,HP,Init,Damage,{header}\nA,a,1,9,1,{cell}\nB,b,{dummy_health},1,0,\n"),
+    );
+    named(&folder.json("odds r.csv --exact --set rules.max_turns=1")["teams"], "a")["win"].clone()
+}
+
+#[test]
+fn a_chance_is_not_taken_for_a_bonus() {
+    for (header, cell) in [("Hit%", "50"), ("Hit %", "50%"), ("Hit", "50%"), ("Hit chance", "0.5")]
+    {
+        assert_within(&chance_to_fell(header, cell, 1), 0.5, 1e-9);
+    }
+    // Against armor 10, +4 hits on 6 to 20.
+    assert_within(&chance_to_fell("Hit", "4", 1), 0.75, 1e-9);
+    assert_within(&chance_to_fell("Crit%", "25", 2), 0.25, 1e-9);
+}
+
+#[test]
+fn a_blank_stat_is_zero() {
+    let folder = Folder::new();
+    folder.write("m.csv", "Name,HP,Damage,Undead\nImp,30,1,\nBone,30,1,1\n");
+    let harm = "{ name = 'Harm', damage = 30, when = 'target.undead == 1' }";
+    folder.write("g.toml", format!("bestiary = 'm.csv'\ncombatants = [{{ name = 'C', team = 'party', health = 99, damage = 1, actions = [{harm}] }}]"));
+    for (foe, uses_harm) in [("Imp", false), ("Bone", true)] {
+        let log = folder.out(&format!("simulate g.toml --vs {foe} --turns 2 --no-save"));
+        assert_eq!(log.contains("Harm"), uses_harm, "{log}");
+    }
+}
+
+#[test]
+fn a_date_among_dice_and_a_health_under_another_name_are_pointed_out() {
+    let folder = Folder::new();
+    folder.write("r.csv", "Name,Team,HP,Damage\nA,a,9,1d6\nB,b,9,45720\n");
+    assert_has(&folder.error("check r.csv"), &["line 3", "45720", "date"]);
+    folder.write("b.csv", "name,baseHp,damage\nMud Imp,7,2\n");
+    assert_has(
+        &folder.error("odds --party fighter --bestiary b.csv --vs 'Mud Imp'"),
+        &["baseHp", "means health"],
+    );
+}

@@ -154,3 +154,51 @@ fn control_characters_never_reach_the_terminal() {
         assert!(!(run.out + &run.err).contains(['\u{1b}', '\u{9b}', '\u{7}']), "{line}");
     }
 }
+
+#[test]
+fn what_is_right_draws_no_warning() {
+    let folder = Folder::new();
+    folder.write("m.toml", "combatants = [{ name = 'Imp', health = 9, damage = 2, on_hit = { effect = { condition = 'Stunned', turns = 1 } } }]");
+    folder.write(
+        "g.toml",
+        "bestiary = 'm.toml'\nconditions.Stunned.effect = { kind = 'stun' }
+         combatants = [{ name = 'Hero', team = 'party', health = 20, damage = 3, actions = [
+           { name = 'Mend', heal = 1, when = 'target.has(\"Burn\")' },
+           { name = 'Burn', at_level = 5, effect = { kind = 'poison', name = 'Burn', amount = 1 } }], level = 1 }]",
+    );
+    assert_eq!(folder.json("check g.toml --vs Imp")["warnings"], serde_json::json!([]));
+}
+
+#[test]
+fn more_actions_changes_an_action_that_the_creature_has() {
+    let folder = Folder::new();
+    let wizard = "from = 'Wizard', level = 5, team = 'party', more_actions = [{ from = 'Fireball', when = 'enemies >= 3' }]";
+    folder.write("g.toml", format!("library = 'd20'\ncombatants = [{{ {wizard} }}]"));
+    for (foes, casts) in [("'2 Ogres'", false), ("'3 Ogres'", true)] {
+        let log = folder.out(&format!(
+            "simulate g.toml --vs {foes} --set Wizard.initiative=99 --turns 1 --no-save"
+        ));
+        assert_eq!(log.contains("Fireball"), casts, "{log}");
+    }
+}
+
+#[test]
+fn the_dice_of_roll20_are_read() {
+    let folder = Folder::new();
+    // A d4 that rerolls 1 and 2 once shows 4 with 1/4 + 2/4 × 1/4. The best of two does with 7/16.
+    for (dice, chance) in
+        [("1d4ro<2", 0.375), ("1d4ro1", 0.3125), ("2d4k1", 0.4375), ("2d4d1", 0.4375)]
+    {
+        folder.write("g.csv", format!("Name,Team,HP,Init,Damage\nA,a,1,9,{dice}\nB,b,4,1,0\n"));
+        let odds = folder.json("odds g.csv --exact --set rules.max_turns=1");
+        assert_within(&named(&odds["teams"], "a")["win"], chance, 1e-9);
+    }
+}
+
+#[test]
+fn a_mistake_in_a_library_is_found_there() {
+    let folder = Folder::new();
+    folder.write("lib.toml", "[formulas]\nx = 1\n[actions.Zap]\ndamage = '3 +* 2'\n");
+    folder.write("g.toml", "library = 'lib.toml'\ncombatants = [{ name = 'A', team = 'a', health = 3, actions = ['Zap'] }, { name = 'B', team = 'b', health = 3 }]");
+    assert_has(&folder.error("check g.toml"), &["lib.toml: line 4"]);
+}

@@ -98,6 +98,25 @@ pub fn parse_events(text: &str) -> Vec<Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
+/// Everyone's state, by name, after some commands of `play`, which are separated by semicolons.
+#[track_caller]
+pub fn state_after(folder: &Folder, command: &str, lines: &str) -> Value {
+    let input = format!("{}\nshow\n", lines.replace("; ", "\n"));
+    let run = folder.run_with(&format!("{command} --format jsonl"), &input);
+    assert_eq!(run.status, 0, "{command}: {}", run.err);
+    let events = parse_events(&run.out);
+    assert_eq!(of_kind(&events, "error"), [] as [&Value; 0]);
+    let all = of_kind(&events, "state").pop().unwrap()["combatants"].as_array().unwrap().iter();
+    all.map(|one| (one["name"].as_str().unwrap(), one.clone())).collect()
+}
+
+/// The item of a list that has this name.
+#[track_caller]
+pub fn named<'a>(list: &'a Value, name: &str) -> &'a Value {
+    let found = list.as_array().unwrap().iter().find(|it| it["name"] == name || it["from"] == name);
+    found.unwrap_or_else(|| panic!("no {name} in {list}"))
+}
+
 pub fn of_kind<'a>(events: &'a [Value], kind: &str) -> Vec<&'a Value> {
     events.iter().filter(|event| event["event"] == kind).collect()
 }

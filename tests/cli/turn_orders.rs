@@ -185,3 +185,21 @@ fn a_referee_enters_what_the_table_rolled_or_declared() {
         "BAA"
     );
 }
+
+#[test]
+fn a_declared_tie_is_tossed_each_round() {
+    let folder = Folder::new();
+    let side = |name| {
+        format!(
+            "[[combatants]]\nname = '{name}'\nteam = '{name}'\nhealth = 99\ninitiative = 5\ndamage = 1\n"
+        )
+    };
+    folder.write(
+        "g.toml",
+        format!("rules = {{ order = 'declared', ties = 'random' }}\n{}{}", side("A"), side("B")),
+    );
+    let events = folder.events("simulate g.toml --turns 80 --seed 1 --no-save");
+    let firsts = of_kind(&events, "turn").into_iter().step_by(2);
+    // Forty fair tosses are within three standard deviations of twenty.
+    assert!((11..=29).contains(&firsts.filter(|turn| turn["actor"] == "A").count()));
+}

@@ -152,7 +152,7 @@ impl Converter {
                 || parsed.action.harms() && parsed.unparsed.is_empty();
             let mut frequency = match level {
                 0 => Some(Frequency::AtWill),
-                _ => self.caster.has_slots.then_some(Frequency::Slots),
+                _ => (self.caster.slots != [0; 9]).then_some(Frequency::Slots),
             };
             // The spell lists give its frequency, and must not repeat the spell.
             for casting in self.features.iter_mut().flat_map(|feature| &mut feature.casting) {
@@ -271,13 +271,16 @@ impl Converter {
             if let Some(needs) = &title.needs {
                 candidate.require(needs);
             }
-            // With an unknown requirement, only an attack is used, and only for want of another.
-            let has_unknown_requirement = parsed.has_unparsed_requirement
+            // With an unknown requirement, only an attack is assumed to be worth using. If it may
+            // not be allowed, it is used only for want of another.
+            let may_be_forbidden = parsed.has_unparsed_target
                 || title.unparsed.is_some() && candidate.limits.is_empty();
             let is_attack =
                 candidate.action.to_hit.is_some() || !candidate.action.strikes.is_empty();
-            if has_unknown_requirement {
-                candidate.score *= if is_attack { LAST_RESORT } else { 0.0 };
+            if !is_attack && (may_be_forbidden || parsed.has_unparsed_requirement) {
+                candidate.score = 0.0;
+            } else if may_be_forbidden && !title.is_multiattack() {
+                candidate.score *= LAST_RESORT;
             }
         }
         candidates

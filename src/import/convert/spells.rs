@@ -14,7 +14,8 @@ pub const WHEN_NEEDED: f64 = 1e6;
 
 pub struct Caster {
     pub level: i32,
-    pub has_slots: bool,
+    /// The number of slots of each level from 1 to 9.
+    pub slots: [i32; 9],
     /// The stats that the library's spells use.
     pub stats: Stats,
     pub dc: i32,
@@ -48,7 +49,7 @@ impl Caster {
             stats.insert(format!("slot{level}"), count.into());
         }
         let turn_value = 3.0 + 2.0 * block.rating();
-        Self { level, has_slots: slots.is_some(), stats, dc, turn_value, library }
+        Self { level, slots: slots.unwrap_or_default(), stats, dc, turn_value, library }
     }
 
     /// `None` for a spell that does not affect a fight.
@@ -80,7 +81,11 @@ impl Caster {
         // know what a hero resists. It keeps only its highest slots for its highest spells.
         let only_damages = matches!(value, SpellValue::Damage(_)) && all.len() == 1;
         if only_damages {
-            action.when = if uses_slot { formula("paid <= 3") } else { formula(true) };
+            // A warlock has slots of only one level, which may be far above the spell's.
+            let above = self.slots.iter().skip((level - 1).max(0) as usize);
+            let missing_levels = above.take_while(|count| **count == 0).count();
+            let lowest_three = format!("paid <= {}", 3 + missing_levels);
+            action.when = if uses_slot { formula(lowest_three) } else { formula(true) };
         }
         // A party that is written by hand seldom has the Humanoid trait.
         let needs = definition.needs.as_ref().filter(|needs| needs.0.contains("Humanoid"));
@@ -106,7 +111,7 @@ impl Caster {
         candidate.limits.extend(match listed.frequency {
             Frequency::Each(usage) => Some(Limit { name: name.into(), usage }),
             Frequency::Shared(usage @ Usage::Uses(times)) => {
-                Some(Limit { name: format!("Spells of {times}"), usage })
+                Some(Limit { name: format!("Daily {times}"), usage })
             }
             Frequency::Shared(usage) => Some(Limit { name: "Spells".into(), usage }),
             Frequency::AtWill | Frequency::Slots => None,

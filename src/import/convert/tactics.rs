@@ -12,8 +12,8 @@ const MAX_ACTIONS: usize = 70;
 const ASSUMED_AREA_TARGETS: f64 = 4.0;
 
 fn limit_stat(limit: &Limit) -> String {
-    let words =
-        limit.name.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty());
+    let name = limit.name.trim_start_matches(|c: char| !c.is_ascii_alphabetic());
+    let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let stat = format!("{}_left", Vec::from_iter(words).join("_").to_lowercase());
     stat.trim_start_matches('_').into()
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde_json::Value;
 
-use super::fields::Fields;
+use super::fields::{Fields, REPEATS_OF_PROSE};
 use super::numbers::{Numbers, with_detail};
 use super::values::*;
 use crate::dnd5e::abilities::{ABILITIES, DEXTERITY, ability_index, modifier};
@@ -34,8 +34,8 @@ fn feature(section: Section, item: &Value) -> Feature {
     let limits = spells.iter().map(|spell| &spell["usage"]).filter(|_| !has_limits);
     let usage = [&item["usage"], &item["usage_limits"]].into_iter().chain(limits).find_map(usage);
     let cost = integer(&item["legendary_action_cost"]).filter(|cost| (2..=9).contains(cost));
-    // 5e-database lists a Multiattack's attacks again, and Open5e gives each action's section.
-    _ = [&item["actions"], &item["action_type"]];
+    item.skip(REPEATS_OF_PROSE);
+    item.skip(&["action_type"]);
     Feature { section, name, usage, cost, text, unread: item.unread() }
 }
 
@@ -66,14 +66,17 @@ pub fn database_or_open5e_v1(record: &Fields) -> Result<StatBlock> {
     });
     let keyed =
         record.keys().filter_map(|key| Some((key.strip_suffix("_save")?.into(), &record[key])));
-    let dice = Some(record.text("hit_points_roll")).filter(|dice| !dice.is_empty());
+    let dice = ["hit_dice", "hit_points_roll"].map(|key| record.text(key));
+    // 5e-database fits its roll to the hit points, even to wrong ones, so the bare dice come first.
+    let dice = dice.into_iter().find(|dice| !dice.is_empty()).unwrap_or_default();
     let numbers = Numbers {
-        health: with_detail(record.text("hit_points"), &dice.unwrap_or(record.text("hit_dice"))),
+        health: with_detail(record.text("hit_points"), &dice),
         armor,
         challenge: record.text("challenge_rating"),
         saves: saves(proficient.chain(keyed)),
         scores: ABILITIES.map(|ability| integer(&record[ability])),
     };
+    record.skip(&["cr"]);
     let keys = ["special_abilities", "actions", "bonus_actions", "reactions", "legendary_actions"];
     let mut all = Vec::from_iter(legendary_intro(&record.text("legendary_desc")));
     all.extend(features(record, &keys, feature));
@@ -114,6 +117,7 @@ pub fn open5e_v2(record: &Fields) -> Result<StatBlock> {
         saves: record.text("saving_throws_all"),
         scores: ABILITIES.map(|ability| integer(&record["ability_scores"][ability])),
     };
+    record.skip(&["modifiers", "saving_throws"]);
     let mut all = features(record, &["traits"], feature);
     all.extend(actions.into_iter().map(action));
     let mut remarks = remarks(record, ["speed", "senses", "languages"]);
@@ -213,6 +217,19 @@ pub fn critter_db(record: &Fields) -> Result<StatBlock> {
         features: all,
         ..numbers.read(&record.text("name"))?
     };
+    stats.skip(&[
+        "proficiencyBonus",
+        "numHitDie",
+        "hitDieSize",
+        "extraHealthFromConstitution",
+        "armorType",
+    ]);
+    stats.skip(&[
+        "armorTypeStr",
+        "challengeRatingStr",
+        "abilityScoreStrs",
+        "abilityScoreModifiers",
+    ]);
     block.notes.extend(stats.unread());
     Ok(block)
 }

@@ -14,6 +14,12 @@ use crate::import::stat_block::StatBlock;
 use crate::scenario::error::shortened;
 
 const MAX_NOTES: usize = 20;
+/// A feature's structured fields repeat its prose, which is the rule.
+#[rustfmt::skip]
+pub const REPEATS_OF_PROSE: &[&str] = &[
+    "attack_bonus", "attacks", "damage", "damage_dice", "damage_bonus", "dc", "multiattack_type",
+    "actions", "action_options", "options", "limited_to_form",
+];
 /// Fields of free text, which matter only if someone has put rules in them.
 const LORE: [&str; 5] = ["desc", "description", "flavor", "notes", "lore"];
 
@@ -26,7 +32,7 @@ fn letters(key: &str) -> String {
     key.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
 }
 
-pub fn is_harmless(key: &str) -> bool {
+fn is_harmless(key: &str) -> bool {
     let key = letters(key);
     HARMLESS.iter().any(|pattern| {
         let word = pattern.trim_matches('*');
@@ -69,6 +75,11 @@ impl<'a> Fields<'a> {
         let mut block = read(&fields)?;
         block.notes.extend(fields.unread());
         Ok(block)
+    }
+
+    /// Marks fields that only repeat what others say.
+    pub fn skip(&self, keys: &[&str]) {
+        self.read.borrow_mut().extend(keys.iter().map(|key| key.to_string()));
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &'a str> {

@@ -23,7 +23,7 @@ static HEALTH: LazyLock<Regex> = LazyLock::new(|| {
 });
 /// The numbers after an armor class that are counted in it, or that come from a listed spell.
 static PART_OF_ARMOR: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"\d+ with (mage armor|barkskin)|[(,] ?\+\d [a-z]|[a-z] \+\d[,)]"));
+    LazyLock::new(|| regex(r"\d+ (with )?(mage armor|barkskin)|[(,] ?\+\d [a-z]|[a-z] \+\d[,)]"));
 static SAVE: LazyLock<Regex> =
     LazyLock::new(|| regex(r"([A-Za-z][A-Za-z_]*)[.: ]*([+-]?) ?(\d{1,3})\b"));
 
@@ -79,9 +79,12 @@ fn read_health(line: &str, block: &mut StatBlock) -> Option<()> {
     if let Some(Roll { formula, mean }) = dice {
         // Many tools leave out what Constitution adds to each die.
         let count = formula.split('d').next().and_then(number)?;
-        let bonus = f64::from(count) * f64::from(modifier(block.scores[CONSTITUTION]));
+        let has_bonus = formula.contains(['+', '-']);
+        let bonus =
+            if has_bonus { 0 } else { count * modifier(block.scores[CONSTITUTION]).clamp(-5, 20) };
         let is_average = |mean: f64| (f64::from(block.health) - mean).abs() <= 1.0;
-        if !is_average(mean) && (formula.contains(['+', '-']) || !is_average(mean + bonus)) {
+        if !is_average(mean) && !is_average(mean + f64::from(bonus)) {
+            let formula = if bonus == 0 { formula } else { format!("{formula}{bonus:+}") };
             let misprint = format!("{} is not the average of {formula}", block.health);
             block.notes.push(format!("Its hit points: {misprint}; the figure is used."));
         }

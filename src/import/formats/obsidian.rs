@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow, bail, ensure};
 use serde_json::Value;
 
-use super::fields::Fields;
+use super::fields::{Fields, REPEATS_OF_PROSE};
 use super::markup::without_links;
 use super::numbers::{Numbers, with_detail};
 use super::values::*;
@@ -80,6 +80,7 @@ fn feature(section: Section, item: &Value) -> Feature {
         }
         (Value::Object(_), _) => {
             let item = Fields::new(item);
+            item.skip(REPEATS_OF_PROSE);
             let feature = match (item.text("name"), lines(&item["desc"])) {
                 (name, desc) if name.is_empty() => Feature::unnamed(section, &desc),
                 (name, desc) => Feature::new(section, &name, &desc),

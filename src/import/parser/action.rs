@@ -5,7 +5,7 @@ use crate::dnd5e::areas::Area;
 use crate::effects::EffectType;
 use crate::import::grammar::Match;
 use crate::import::grammar::words::Roll;
-use crate::scenario::model::Effect;
+use crate::scenario::model::{Effect, RepeatedSave};
 
 /// Together with the debuffs, this stays within a strike's limit on riders.
 const MAX_RIDERS: usize = 8;
@@ -195,17 +195,29 @@ impl ParsedAction {
     }
 
     /// For an action with unparsed text, which may hold a debuff's end or a condition for a kill.
-    /// Drops the debuffs from the first endless or fatal one, and returns whether there was one.
+    /// Drops the debuffs from the first that is endless or kills anyone, and returns whether it did.
     pub fn drop_doubtful_debuffs(&mut self) -> bool {
         let is_doubtful = |debuff: &Debuff| {
             debuff.duration == Duration::Unstated && debuff.effect.save_ends.is_none()
-                || debuff.effect.kind == Some(EffectType::Kill)
+                || debuff.effect.kind == Some(EffectType::Kill) && debuff.guards.is_empty()
         };
         self.debuffs
             .iter()
             .position(is_doubtful)
             .map(|first| self.debuffs.truncate(first))
             .is_some()
+    }
+
+    /// For an action whose unparsed text repeats its save. A save after each turn is assumed.
+    pub fn assume_repeated_saves(&mut self) {
+        for Debuff { effect, step, duration, .. } in &mut self.debuffs {
+            let is_long = *duration == Duration::Stated && effect.until.is_none();
+            if let Some(SavingThrow { stat, dc, .. }) =
+                self.steps[*step].save.as_ref().filter(|_| is_long)
+            {
+                effect.save_ends.get_or_insert(RepeatedSave { stat: stat.clone(), dc: dc.into() });
+            }
+        }
     }
 
     pub fn does_anything(&self) -> bool {

@@ -204,6 +204,10 @@ impl ActionParser {
         ensure(self.sentence.subject != Subject::Itself && !self.sentence.is_about_success)?;
         ensure(self.sentence.parent.is_none())?;
         ensure(self.has_riders() || self.action.steps.is_empty())?;
+        // In "if it charged, it deals extra damage and the target must save", both need the charge.
+        if let Some(step) = self.sentence.step.filter(|_| self.sentence.guards.is_empty()) {
+            self.sentence.guards = self.action.steps[step].guards.clone();
+        }
         self.last_save = Some(self.add_step(Some(save))?);
         (self.has_target, self.is_repeated) = (true, false);
         self.is_past_targeting |= self.has_riders();
@@ -442,8 +446,19 @@ impl ActionParser {
         ensure(action.buffs.len() < MAX_DEBUFFS)
     }
 
-    /// Called after an unparsed save, so that its outcomes are not attached to an earlier save.
-    pub fn forget_save(&mut self) {
+    /// Called after a sentence with an unparsed save. It may be against that sentence's debuffs,
+    /// which start at `first_debuff`, and its outcomes must not be attached to an earlier save.
+    pub fn forget_save(&mut self, first_debuff: usize) {
+        let ParsedAction { steps, debuffs, .. } = &mut self.action;
+        let has_no_save = |debuff: &Debuff| steps[debuff.step].save.is_none();
+        // The DC of a grapple is that of escaping it.
+        let is_grapple = debuffs.iter().skip(first_debuff).any(|debuff| debuff.is("Grappled"));
+        if let Some(index) =
+            debuffs.iter().skip(first_debuff).position(has_no_save).filter(|_| !is_grapple)
+        {
+            debuffs.truncate(first_debuff + index);
+            self.sentence.first_debuff = debuffs.len();
+        }
         self.last_save = None;
         self.has_target &= !self.is_past_targeting;
     }

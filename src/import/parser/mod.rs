@@ -57,6 +57,8 @@ pub struct ParsedText {
     pub is_partly_irrelevant: bool,
     /// Whether it starts with a requirement that was not understood.
     pub has_unparsed_requirement: bool,
+    /// Whether it says who may be targeted in words that were not understood.
+    pub has_unparsed_target: bool,
     /// The sentences that matter but were not fully understood.
     pub unparsed: Vec<String>,
 }
@@ -75,8 +77,9 @@ impl ParsedText {
         let (text, mut maybe_relevant) = (strip_markup(text), Vec::new());
         for (index, sentence) in sentences(&text).into_iter().enumerate() {
             let words = words(&normalize(sentence));
+            let first_debuff = parser.builder.action.debuffs.len();
             if index >= MAX_SENTENCES || words.len() > MAX_WORDS {
-                parser.leave_unparsed(sentence, &words);
+                parser.leave_unparsed(sentence, &words, first_debuff);
                 break;
             }
             let is_allowed =
@@ -91,12 +94,11 @@ impl ParsedText {
             let is_understood = parser.parse_sentence(&segments) && !(index == 0 && starts_with_if);
             parser.parsed.has_unparsed_requirement |=
                 index == 0 && !is_understood && is_requirement(&words);
-            parser.parsed.has_unparsed_requirement |=
-                chooses_targets && restricts_target(&segments);
+            parser.parsed.has_unparsed_target |= chooses_targets && restricts_target(&segments);
             if !is_understood && is_description(&segments, false) {
                 maybe_relevant.push(sentence.into());
             } else if !is_understood {
-                parser.leave_unparsed(sentence, &words);
+                parser.leave_unparsed(sentence, &words, first_debuff);
             }
         }
         let TextParser { builder, mut parsed, .. } = parser;
@@ -105,6 +107,13 @@ impl ParsedText {
             parsed.unparsed.append(&mut maybe_relevant);
         }
         let mut action = builder.finish();
+        let unparsed = stems(&parsed.unparsed.join(" "));
+        if unparsed
+            .windows(2)
+            .any(|pair| ["repeat", "re"].contains(&&*pair[0]) && pair[1] == "save")
+        {
+            action.assume_repeated_saves();
+        }
         if !parsed.unparsed.is_empty() && action.drop_doubtful_debuffs() {
             parsed.unparsed = vec![text.clone()];
         }
@@ -167,10 +176,17 @@ fn is_description(segments: &[Segment<Kind>], counts_targets: bool) -> bool {
 }
 
 impl TextParser<'_> {
-    fn leave_unparsed(&mut self, sentence: &str, words: &[Word]) {
+    /// The sentence's debuffs start at `first_debuff`.
+    fn leave_unparsed(&mut self, sentence: &str, words: &[Word], first_debuff: usize) {
         self.parsed.unparsed.push(sentence.into());
-        if words.iter().any(|word| word.stem == "dc") && self.builder.action.harms() {
-            self.builder.forget_save();
+        if !words.iter().any(|word| word.stem == "dc") {
+            return;
+        }
+        if self.builder.action.harms() {
+            self.builder.forget_save(first_debuff);
+        } else if !self.builder.has_roll() {
+            // Whatever follows is only a later stage of the feature, or one of its options.
+            self.parsed.has_unparsed_requirement = true;
         }
     }
 
@@ -252,10 +268,10 @@ impl TextParser<'_> {
         let can_be_restricted = matches!(clause.kind, Damage | Condition | Kills | Heals | Ongoing)
             || matches!(clause.kind, LibraryEntry | Defense | SaveAdvantage | Regenerates);
         // In "it deals 17 (4d6 + 3) damage instead", the clause must not add to what it replaces.
-        let mut later = rest.iter().take_while(|segment| segment.kind() != Some(Damage));
-        let replaces = later.any(
-            |segment| matches!(segment, Segment::Unparsed(words) if words[0].stem == "instead"),
-        );
+        let mut later =
+            rest.iter().filter(|segment| !matches!(segment.kind(), Some(Damage | Link | Subject)));
+        let replaces =
+            matches!(later.next(), Some(Segment::Unparsed(words)) if words[0].stem == "instead");
         if replaces && can_be_restricted && self.builder.action.harms() {
             return true;
         }

@@ -46,7 +46,8 @@ fn spellcasting(casting: &Value) -> Feature {
     let casting = Fields::new(casting);
     let spells = |list: &Value| Vec::from_iter(items(list).iter().map(displayed)).join(", ");
     // The spells of a hidden list are named in the introduction instead.
-    let is_shown = |key: &str| !items(&casting["hidden"]).iter().any(|hidden| hidden == key);
+    let hidden = items(&casting["hidden"]);
+    let is_shown = |key: &str| !hidden.iter().any(|hidden| hidden == key);
     let (mut name, mut lines) = (displayed_line(&casting["name"]), Vec::new());
     lines.push(displayed(&casting["headerEntries"]));
     for (key, heading) in [("constant", "Constant"), ("will", "At will")] {
@@ -64,15 +65,22 @@ fn spellcasting(casting: &Value) -> Feature {
             }
         }
     }
-    lines.extend(entries(&casting["spells"]).map(|(level, list)| match integer(&list["slots"]) {
-        Some(slots) => format!("{level}th level ({slots} slots): {}", spells(&list["spells"])),
-        None if level == "0" => format!("Cantrips (at will): {}", spells(&list["spells"])),
-        None => format!("Level {level}, with no slots: {}", spells(&list["spells"])),
-    }));
+    for (level, list) in entries(&casting["spells"]) {
+        let slots =
+            integer(&list["slots"]).map_or("at will".into(), |slots| format!("{slots} slots"));
+        let heading = match level {
+            "0" => "Cantrips".into(),
+            "1" => "1st level".into(),
+            "2" => "2nd level".into(),
+            "3" => "3rd level".into(),
+            _ => format!("{level}th level"),
+        };
+        lines.push(format!("{heading} ({slots}): {}", spells(&list["spells"])));
+    }
     lines.push(displayed(&casting["footerEntries"]));
     let index = SECTION_KEYS.iter().position(|key| casting["displayAs"] == *key);
     // The introduction names the ability, and a ritual takes too long for a fight.
-    _ = [&casting["type"], &casting["ability"], &casting["ritual"]];
+    casting.skip(&["type", "ability", "ritual"]);
     let section = index.map_or(Section::Traits, |index| Section::ALL[index]);
     Feature { unread: casting.unread(), ..Feature::new(section, &name, &lines.join("\n")) }
 }
@@ -82,7 +90,7 @@ fn feature(section: Section, item: &Value) -> Feature {
         return Feature::unnamed(section, &displayed(item));
     }
     let item = Fields::new(item);
-    _ = [&item["type"], &item["sort"]];
+    item.skip(&["type", "sort"]);
     let feature =
         Feature::new(section, &displayed_line(&item["name"]), &displayed(&item["entries"]));
     Feature { unread: item.unread(), ..feature }
@@ -97,8 +105,11 @@ fn all_features(record: &Fields) -> Vec<Feature> {
     all.extend(items(&record["spellcasting"]).iter().map(spellcasting));
     // A group that is in another file has only its name.
     let lair = match &record["legendaryGroup"] {
-        Value::Null => String::new(),
-        group if entries(group).count() <= 2 => format!("any that {} has.", text(&group["name"])),
+        // The books that give experience for a lair have no lair actions.
+        group if group.is_null() || !record["cr"]["xpLair"].is_null() => String::new(),
+        group if entries(group).count() <= 2 => {
+            format!("those of the legendary group {}, if it has any.", text(&group["name"]))
+        }
         group => displayed(&group["lairActions"]),
     };
     all.extend((!lair.is_empty()).then(|| Feature::unnamed(Section::LairActions, &lair)));
@@ -109,7 +120,7 @@ fn armor(list: &Value) -> String {
     let one = |armor: &Value| match armor {
         Value::Object(_) => {
             let parts = ["ac", "special", "condition"].map(|key| displayed_line(&armor[key]));
-            parts.join(" ").trim().into()
+            Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(" ")
         }
         number => text(number),
     };

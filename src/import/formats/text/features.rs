@@ -10,6 +10,8 @@ use crate::import::stat_block::{Feature, Section};
 const SMALL_WORDS: [&str; 14] =
     ["a", "an", "and", "the", "of", "or", "to", "in", "on", "with", "from", "for", "by", "into"];
 const MAX_NAME_WORDS: usize = 7;
+/// What stands under a heading that starts so is no part of the usual fight.
+const OPTIONAL_RULES: [&str; 2] = ["variant", "regional effects"];
 /// A short line that ends in one of these is a heading, even without any markup.
 const HEADING_ENDS: [&str; 6] = ["actions", "attacks", "traits", "abilities", "options", "effects"];
 
@@ -119,6 +121,11 @@ impl Reader {
             (Some(section), _) => self.start_section(section, line),
             _ if line.text.is_empty() => {}
             _ if may_begin && heads_features(line) => self.start_section(Section::Other, line),
+            _ if line.heading.is_none()
+                && self.section == Section::Other
+                && OPTIONAL_RULES
+                    .iter()
+                    .any(|start| self.other_heading.to_lowercase().starts_with(start)) => {}
             _ if is_subheading && self.section != Section::Other => {
                 self.start_feature(&line.text, "")
             }

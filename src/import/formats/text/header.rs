@@ -4,7 +4,6 @@ use anyhow::{Context, Result, ensure};
 
 use super::features::{heads_features, section, split_feature};
 use crate::dnd5e::abilities::{ABILITIES, ability_index};
-use crate::import::formats::fields::is_harmless;
 use crate::import::formats::markup::Line;
 use crate::import::formats::numbers::Numbers;
 use crate::import::grammar::words::{Importance, max_importance, normalize, number, stems, words};
@@ -47,6 +46,14 @@ const LABELS: &[(&str, Label)] = &[
     ("challenge rating", Label::Challenge), ("challenge", Label::Challenge), ("cr", Label::Challenge),
     ("speed", Label::Remark("Speed")), ("skills", Label::Remark("Skills")), ("gear", Label::Remark("Gear")),
     ("senses", Label::Remark("Senses")), ("languages", Label::Remark("Languages")), ("proficiency", Label::Ignored),
+    ("habitat", Label::Ignored), ("treasure", Label::Ignored), ("environment", Label::Ignored), ("source", Label::Ignored),
+    ("alignment", Label::Ignored), ("xp", Label::Ignored), ("pb", Label::Ignored), ("passive perception", Label::Ignored),
+];
+
+#[rustfmt::skip]
+const RUN_ON_LABELS: [&str; 9] = [
+    " Hit Points", " Speed ", " Saving Throws", " Damage Res", " Damage Imm", " Damage Vul", " Condition Imm",
+    " Languages ", " Challenge ",
 ];
 
 /// The label that a line starts with, and the rest. A wrapped line never starts with a capital.
@@ -86,35 +93,49 @@ impl Header {
             let is_sentence =
                 line.text[name.len()..].starts_with('.') && text.split(' ').count() > 2;
             let is_after_challenge = self.line(Label::Challenge).is_some_and(|it| !it.is_empty());
-            !is_label
-                && (is_sentence
-                    || is_after_challenge && label(line).is_none() && !is_harmless(name))
+            !is_label && (is_sentence || is_after_challenge && label(line).is_none())
         });
         let is_after_scores = self.line(Label::Scores).is_some_and(|it| numbers(it).len() >= 6);
         let is_heading = line.heading.is_some() && label(line).is_none() || heads_features(line);
         is_feature || section(line).is_some() || is_heading && is_after_scores
     }
 
+    /// An export may have lost the line break before the next label.
+    fn add_labelled(&mut self, label: Label, text: &str) {
+        let start = RUN_ON_LABELS.iter().filter_map(|next| text.find(next)).min();
+        let (own, next) = text.split_at(start.unwrap_or(text.len()));
+        self.0.push((label, own.into()));
+        let next = Line { text: next.trim_start().into(), ..Line::default() };
+        match self.new_label(&next) {
+            Some((label, rest)) => self.add_labelled(label, rest),
+            None if next.text.is_empty() => {}
+            None => self.0.push((Label::Unknown, next.text)),
+        }
+    }
+
     /// A line with no known label continues the one before it, unless it has a label of its own.
     pub fn add(&mut self, line: &Line) {
         if let Some((label, rest)) = self.new_label(line) {
-            return self.0.push((label, rest.into()));
+            return self.add_labelled(label, rest);
         }
         let first_word = line.text.split([' ', ':', '.']).next().unwrap_or_default();
+        let is_score = ability_index(first_word).is_some()
+            || ["mod", "save", "ability", "score"].contains(&&*first_word.to_lowercase());
+        let is_ignored = is_score && numbers(&line.text).is_empty();
         let continues = |(label, text): &&mut (Label, String)| {
-            let is_score = ability_index(first_word).is_some()
-                || ["mod", "save", "ability", "score"].contains(&&*first_word.to_lowercase());
             let is_list = DEFENSES.contains(label) || *label == Label::Saves;
             let has_label = line.bold.is_some() || !is_list && has_rule_word(&line.text);
             text.is_empty()
                 || text.ends_with([',', ';'])
                 || !line.text.starts_with(char::is_uppercase)
                 || *label == Label::Scores && is_score
-                || !has_label && (is_list || matches!(label, Label::Remark(_) | Label::Unknown))
+                || !has_label
+                    && (is_list
+                        || matches!(label, Label::Remark(_) | Label::Ignored | Label::Unknown))
         };
         match self.0.last_mut().filter(continues) {
             Some((_, text)) => text.extend([if text.is_empty() { "" } else { " " }, &line.text]),
-            None if is_harmless(first_word) => self.0.push((Label::Ignored, line.text.clone())),
+            None if is_ignored => self.0.push((Label::Ignored, line.text.clone())),
             None => self.0.push((Label::Unknown, line.text.clone())),
         }
     }
