@@ -5,3 +5,10 @@ pub mod affinity;
 pub mod areas;
 pub mod experience;
 pub mod party;
+
+/// A typed prefix matches in this order, so common types are first.
+#[rustfmt::skip]
+pub const DAMAGE_TYPES: [&str; 13] = [
+    "fire", "cold", "lightning", "acid", "piercing", "slashing", "bludgeoning", "poison", "necrotic",
+    "radiant", "thunder", "force", "psychic",
+];

@@ -538,3 +538,62 @@ fn a_word_of_a_whole_name_is_not_short_for_another_action() {
     assert_eq!(named(&newt, "Multiattack")["strikes"][0]["attacks"], 2);
     assert_eq!(named(&newt, "Acid Storm")["trigger"], Value::Null);
 }
+
+#[test]
+fn an_action_on_targets_that_no_phrase_describes_is_left_to_a_person() {
+    for target in ["One undead the newt can see", "Each sleeping creature within 20 feet"] {
+        let (blast, is_noted) = action(&format!("{target} {BURN}"));
+        assert!(is_noted && blast["when"] == "false", "{blast}");
+    }
+}
+
+#[test]
+fn a_known_name_does_not_bring_a_trait_whose_text_says_otherwise() {
+    for (section, name, text) in [
+        (Traits, "Evasion", "The newt can take the Disengage action as a bonus action."),
+        (
+            Traits,
+            "Magic Resistance",
+            "The newt has advantage on saving throws against illusions only.",
+        ),
+        (Traits, "Pack Tactics", "The newt deals 1 extra damage if an ally is near the target."),
+        (
+            Reactions,
+            "Parry",
+            "While wet, the newt adds 3 to its AC against one melee attack that would hit it.",
+        ),
+    ] {
+        let newt = newt(&[(section, name, text)]);
+        assert_eq!([&newt["actions"], &newt["traits"]], [&Value::Null; 2], "{name}");
+    }
+}
+
+#[test]
+fn an_unparsed_limit_or_way_out_is_assumed_to_hold() {
+    for limit in ["The newt can do this only once per day.", "Recharge 6.", "The newt then dies."] {
+        assert_eq!(action(&format!("One creature {BURN} {limit}")).0["uses"], 1, "{limit}");
+    }
+    let stun =
+        "One creature must succeed on a DC 12 Wisdom saving throw or be stunned for 1 minute";
+    for end in [" (save ends).", ". The effect ends early if the target is tickled."] {
+        assert_eq!(action(&format!("{stun}{end}")).0["effect"][0]["save_ends"]["dc"], 12, "{end}");
+    }
+    let newt = newt(&[
+        (
+            Traits,
+            "Regeneration",
+            "The newt regains 5 hit points at the start of its turn. If it takes radiant damage or is dry, this trait doesn't function.",
+        ),
+        (
+            Actions,
+            "Multiattack",
+            "The newt makes two Nip attacks, or three Nip attacks if it is wet.",
+        ),
+        (Actions, "Nip", &format!("{HIT} 3 acid damage.")),
+        (LegendaryActions, "Uses", "While in its lair, the newt can take 3 legendary actions."),
+        (LegendaryActions, "Snap", "The newt makes one Nip attack."),
+    ]);
+    assert_eq!(named(&newt, "Multiattack")["strikes"][0]["attacks"], 2);
+    assert_eq!(named(&newt, "Seared")["needs"], "event.is(\"radiant\")");
+    assert_eq!(newt["refill"]["legendary"], 0);
+}

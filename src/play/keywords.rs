@@ -6,16 +6,11 @@ pub const CONDITIONS: [&str; 15] = [
     "Prone", "Poisoned", "Grappled", "Restrained", "Frightened", "Stunned", "Paralyzed", "Blinded",
     "Charmed", "Invisible", "Unconscious", "Incapacitated", "Exhausted", "Petrified", "Deafened",
 ];
-/// Offered in addition to the scenario's own. Prefixes match in this order, so common types are first.
-#[rustfmt::skip]
-pub const DAMAGE_TYPES: [&str; 13] = [
-    "fire", "cold", "lightning", "acid", "piercing", "slashing", "bludgeoning", "poison", "necrotic",
-    "radiant", "thunder", "force", "psychic",
-];
 /// The tags that defenses ask about, each followed by its other spellings.
 pub const DAMAGE_TAGS: [&[&str]; 4] =
     [&["magic", "magical"], &["spell"], &["silvered", "silver"], &["adamantine"]];
 pub const CRITICAL: [&str; 3] = ["crit", "critical", "крит"];
+pub use crate::dnd5e::DAMAGE_TYPES;
 pub use crate::dnd5e::abilities::ABILITIES;
 
 pub const CONCENTRATION: &str = "concentration";

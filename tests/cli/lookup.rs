@@ -52,6 +52,15 @@ fn a_game_of_its_own_borrows_nothing_from_d20() {
         assert!(!error.contains("bestiary add"), "{error}");
     }
     assert_eq!(checked(&folder, "game.toml --party Fighter --vs Bat", "Fighter")["health"], 77);
+    folder.write("rules.toml", GAME.replacen("\n\n", "\nrules.damage = 'power'\n", 1));
+    assert_has(
+        &folder.run_with("play rules.toml --no-save --format jsonl", "add Ogre").out,
+        &["unknown_name"],
+    );
+    assert!(
+        state_after(&folder, "play rules.toml --no-save --manual", "add Ogre")["Ogre"]["health"]
+            .is_null()
+    );
     folder.write("mixed.toml", format!("library = \"d20\"\n{GAME}"));
     assert_eq!(checked(&folder, "mixed.toml --vs Ogre", "Ogre")["health"], 54);
 }

@@ -148,7 +148,7 @@ fn every_snippet_is_accepted_somewhere() {
             "[[combatants]]", "name = 'A'", "team = 'party'", "level = 5", default("from = 'Wizard'"), at("combatant"),
             "[[combatants]]", "name = 'B'", "team = 'party'", "health = 9", at("plain"), "[combatants.stats]", stats,
             "[[combatants.actions]]", "name = 'Act'", default("damage = 1"), at("action"),
-            "[[combatants.actions]]", "name = 'Roll'", "damage = 1", "to_hit = 1", at("roll"),
+            "[[combatants.actions]]", "name = 'Roll'", "damage = 1", "[combatants.actions.save]", "stat = 'dex_save'", "dc = 9", at("save"),
             "[[combatants.actions.on_hit]]", "damage = 1", at("rider"),
             "[[combatants.actions]]", "name = 'Answer'", "damage = 1", default("trigger = 'hit'"), at("answer"),
             "[combatants.actions.effect]", "kind = 'modify'", "stat = 'to_hit'", default("dice = 'd6'"), at("effect"),
@@ -157,7 +157,7 @@ fn every_snippet_is_accepted_somewhere() {
         .join("\n")
     };
     let places =
-        ["rules", "plain", "action", "roll", "combatant", "answer", "rider", "effect", "top", "reactions"];
+        ["rules", "plain", "action", "save", "combatant", "answer", "rider", "effect", "top", "reactions"];
     let mut snippets = std::collections::BTreeSet::new();
     for page in pages("docs").into_iter().chain(["README.md".into()]) {
         let text = prose(&read(&page));

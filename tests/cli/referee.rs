@@ -69,6 +69,7 @@ fn damage_has_a_type_and_tags_and_a_slip_is_questioned() {
     let slip = events(&folder, "damage Boss 10 firr");
     assert_has(&of_kind(&slip, "error")[0]["message"].to_string(), &["fire"]);
     assert!(of_kind(&slip, "damage").is_empty());
+    assert!(of_kind(&events(&folder, "damage Boss 10 crt"), "damage").is_empty());
     assert_has(
         &folder.run_with(&format!("{PLAY} --plain"), "damage Boss 10 slashing").out,
         &["immune"],
@@ -88,6 +89,7 @@ fn exhaustion_has_levels_that_replace_each_other() {
     let second = fen("tag Fen Exhausted 2; next; next; next; next; next; next; next; next");
     assert_has(&second["effects"].to_string(), &["Exhausted 2"]);
     assert!(!second["effects"].to_string().contains("disadvantage"));
+    assert_eq!(fen("tag Fen Exhaustion 3; tag Fen Exhausted")["max_health"], 5);
     assert_eq!(fen("tag Fen Exhausted 4")["max_health"], 5);
     assert_eq!(fen("tag Fen Exhausted 4; tag Fen Exhausted 3")["max_health"], 10);
     assert_eq!(fen("tag Fen Exhausted 6")["life"], "dead");

@@ -188,7 +188,9 @@ fn a_chance_is_not_taken_for_a_bonus() {
     }
     // Against armor 10, +4 hits on 6 to 20.
     assert_within(&chance_to_fell("Hit", "4", 1), 0.75, 1e-9);
-    assert_within(&chance_to_fell("Crit%", "25", 2), 0.25, 1e-9);
+    for (cell, chance) in [("25", 0.25), ("0.25", 0.25), ("0.5", 0.005)] {
+        assert_within(&chance_to_fell("Crit%", cell, 2), chance, 1e-9);
+    }
 }
 
 #[test]

@@ -365,7 +365,7 @@ fn a_stat_block_is_one_key_away_and_an_attack_three() {
         .press("\x1b[6~", "spoons")
         .press("s", "Журнал");
     terminal.press("Aa\r", "393/400");
-    terminal.resize(40, 140).press("B", "spoons").press("", "Журнал");
+    terminal.resize(40, 140).press("", "здоровье 393/400").press("B", "spoons").press("", "Журнал");
 }
 
 #[test]

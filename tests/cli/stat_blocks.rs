@@ -112,6 +112,12 @@ fn text_that_is_not_read_is_noted() {
         ("+ 8)", "+ 8) + 10 per hero", "10 per hero"),
         ("22 (4d6", "25 (4d6", "25 is not the average of 4d6+8"),
         ("** 13", "** 13 (17 in its shell)", "17 in its shell"),
+        ("** 13", "** 17 while in its shell, otherwise 13", "13 is used"),
+        (
+            "damage.\n",
+            "damage.\n### Weaknesses\n***Brittle.*** It is vulnerable to thunder.",
+            "Brittle",
+        ),
         ("1 (200 XP)", "deadly", "deadly"),
         ("**Speed**", "**Damage Threshold** 5\n**Speed**", "Damage Threshold 5"),
         ("**Challenge**", "**Saving Throws** Dex +3 plus PB\n**Challenge**", "plus PB"),
@@ -144,6 +150,7 @@ fn a_list_of_defenses_goes_on_after_an_unknown_item_but_not_after_a_restriction(
     );
     assert_has(&listed["notes"].to_string(), &["sonic", "dazed"]);
     assert_eq!(with("**Damage Resistances** cold, fire underwater")["resist"], json!(["cold"]));
+    assert_eq!(with("**Damage Resistances** fire (while wet), cold")["resist"], json!(["cold"]));
     assert!(with("**Damage Resistances** while wet, fire")["resist"].is_null());
 }
 
@@ -156,6 +163,7 @@ fn obsidian_is_read_however_its_yaml_is_written() {
         quoted.replace("ac:", "\"ac\":"),
         OBSIDIAN.replace('\n', "\n> > ").replacen("```", "> > ```", 1),
         changed(OBSIDIAN, "actions:", "actions+:"),
+        changed(OBSIDIAN, " ", "\u{a0}"),
         changed(OBSIDIAN, "desc: ", "desc:\n      - "),
         changed(OBSIDIAN, "acid damage", "[acid](rules/damage.md#Acid) damage"),
         format!("{start}  - [Nip, {HIT} 5 (1d6 + 2) acid damage.]"),
@@ -177,6 +185,11 @@ fn obsidian_is_read_however_its_yaml_is_written() {
     let caster =
         with("spells:\n  - Its spellcasting ability is Wisdom.\n  - At will: [light, fireball]");
     assert_eq!(named(&caster["actions"], "Fireball")["uses"], Value::Null);
+    let both = import_all(format!(
+        "{OBSIDIAN}```\n```statblock\nname: Big Newt\nextends: Bog Newt\nhp: 50\n```"
+    ));
+    assert_eq!([&both[1]["health"], &both[1]["actions"]], [&json!(50), &both[0]["actions"]]);
+    assert_has(&with("extends: Ogre")["notes"].to_string(), &["Ogre"]);
     for key in ["attacks", "saving_throws", "resources", "damage"] {
         assert_has(&with(&format!("{key}: many"))["notes"].to_string(), &[key]);
     }
@@ -204,7 +217,7 @@ fn each_tool_s_unknown_fields_are_noted() {
         "Actions": [{"Name": "Nip", "Content": nip}],
     });
     let critter_db = json!({"name": "Bog Newt", "flavor": {"description": "It likes bogs."}, "stats": {
-        "size": "Small", "race": "Beast", "armorClass": 13, "hitPoints": 22, "numHitDie": 4, "challengeRating": 1,
+        "size": "Small", "race": "Beast", "armorClass": 13, "hitDieSize": 6, "numHitDie": 4, "challengeRating": 1,
         "abilityScores": scores, "actions": [{"name": "Nip", "description": nip.replace("Hit:", "<i>Hit:</i>")}],
     }});
     for (roll, formula) in
@@ -296,7 +309,11 @@ fn a_spell_is_cast_no_more_often_than_its_list_allows() {
 fn a_copy_finds_its_original_in_the_file_or_on_the_shelf() {
     let changes = json!({
         "*": {"mode": "replaceTxt", "replace": "\\bACID", "with": "fire", "flags": "i"},
-        "action": {"mode": "prependArr", "items": {"name": "Multiattack", "entries": ["It makes two Nip attacks."]}},
+        "hp": {"mode": "scalarMultProp", "prop": "average", "scalar": 0.5, "floor": true},
+        "action": [
+            {"mode": "prependArr", "items": {"name": "Multiattack", "entries": ["It makes two Nip attacks."]}},
+            {"mode": "scalarAddHit", "scalar": -2},
+        ],
     });
     let copy = json!({"name": "Ash Newt", "source": "Ash", "ac": [15], "_copy": {"name": "Bog Newt", "source": "bog", "_mod": changes}});
     let original = five_etools(json!({"_versions": [{"name": "Old Newt", "hp": {"average": 40}}]}));
@@ -304,8 +321,8 @@ fn a_copy_finds_its_original_in_the_file_or_on_the_shelf() {
     let (ash, old) = (named(&all, "Ash Newt"), named(&all, "Old Newt"));
     let strike = &named(&ash["actions"], "Multiattack")["strikes"][0];
     assert_eq!(
-        json!([ash["health"], ash["armor"], strike["attacks"], strike["type"]]),
-        json!([22, 15, 2, "fire"])
+        json!([ash["health"], ash["armor"], strike["attacks"], strike["to_hit"], strike["type"]]),
+        json!([11, 15, 2, 2, "fire"])
     );
     assert_eq!([&old["health"], &old["armor"]], [40, 13]);
 

@@ -141,8 +141,14 @@ impl<'a> Columns<'a> {
             || cells().any(|cell| cell.ends_with('%') && !has_dice(cell))
             || is_vague && numbers().any(|number| number > MAX_BONUS_TO_HIT);
         let key = if key == "to_hit" && is_chance { "hit_chance" } else { key };
+        // Half a percent of critical hits is likelier than half of all hits.
+        let is_small_percentage = key == "crit_chance"
+            && self.table.header.cell(index).contains('%')
+            && numbers().any(|number| number >= 0.5);
         match key {
-            "hit_chance" | "crit_chance" if are_fractions => Column::Fraction(key),
+            "hit_chance" | "crit_chance" if are_fractions && !is_small_percentage => {
+                Column::Fraction(key)
+            }
             _ => Column::Key(key),
         }
     }

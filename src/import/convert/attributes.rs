@@ -61,7 +61,12 @@ fn ability_stats(block: &StatBlock, notes: &mut Vec<String>) -> Stats {
         let mut save = listed.map_or(block.modifier(index), |save| save.1);
         let score = block.scores[index];
         // Some exports have lost a digit of the save.
-        if save < block.modifier(index) && score.is_some() && block.challenge.is_some() {
+        let has_two_digits = block.modifier(index) + block.proficiency() >= 10;
+        if (0..block.modifier(index)).contains(&save)
+            && has_two_digits
+            && score.is_some()
+            && block.challenge.is_some()
+        {
             let (stated, ability) = (save, capitalize(ABILITIES[index]));
             save = block.modifier(index) + block.proficiency();
             notes.push(format!(
@@ -145,6 +150,10 @@ impl Attributes {
                 && !RESTRICTIONS.contains(&&*run[0].stem)
                 && !run.iter().any(restricts)
         };
+        let is_in_parentheses = |run: &[Word]| {
+            text[..run[0].range.start].ends_with('(')
+                && text[run[run.len() - 1].range.end..].starts_with("),")
+        };
         let what = ["Resistance", "Immunity", "Vulnerability"][degree as usize];
         for (index, segment) in segments.iter().enumerate() {
             match (segment, segments.get(index + 1)) {
@@ -159,6 +168,10 @@ impl Attributes {
                 (Segment::Unparsed(run), _) if is_item(run) => {
                     let item = &text[run[0].range.start..run[run.len() - 1].range.end];
                     self.notes.push(format!("{what} to {}", item.trim_start_matches("and ")));
+                }
+                // A remark in parentheses restricts only the item before it.
+                (Segment::Unparsed(run), _) if is_in_parentheses(run) => {
+                    self.notes.push(format!("{what} to {}", text.trim_matches([' ', ','])))
                 }
                 (Segment::Unparsed(_), _) => {
                     return self.notes.push(format!("{what} to {}", text.trim_matches([' ', ','])));

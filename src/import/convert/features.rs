@@ -8,7 +8,7 @@ use crate::import::parser::plan::{Call, Pick, Routine};
 use crate::import::parser::spellcasting::Spellcasting;
 use crate::import::parser::title::Title;
 use crate::import::parser::{ParsedText, library_entry};
-use crate::import::stat_block::{Feature, Section, StatBlock};
+use crate::import::stat_block::{Feature, Section, StatBlock, Usage};
 use crate::scenario::error::shortened;
 
 pub const MAX_FEATURES: usize = 60;
@@ -74,6 +74,41 @@ fn is_spellcasting(title: &Title) -> bool {
     name.contains("spellcasting") || name == "pactmagic"
 }
 
+/// For each trait that is known by its name, the words that any wording of it has.
+const KEY_WORDS: [(&str, &str); 7] = [
+    ("Magic Resistance", "advantage save"),
+    ("Legendary Resistance", "succeed"),
+    ("Pack Tactics", "advantage attack"),
+    ("Blood Frenzy", "advantage attack"),
+    ("Evasion", "damage"),
+    ("Undead Fortitude", "constitution"),
+    ("Reckless Attack", "advantage attack"),
+];
+/// A text with none of these only describes the trait that its name refers to.
+const RULE_WORDS: &str = "advantage damage action save attack hp resistance immune ac";
+/// With one of these, a text is not the standard trait, but a narrower or a costlier one.
+const NARROWING_WORDS: &str = "only while except loses expends";
+
+fn is_reworded(entry: &str, words: &[String]) -> bool {
+    let has = |word: &String| words.contains(word);
+    let key_words =
+        KEY_WORDS.iter().find(|(name, _)| *name == entry).map_or("", |(_, words)| words);
+    let is_narrower = entry != "Evasion" && stems(NARROWING_WORDS).iter().any(has);
+    let is_flavor = !stems(RULE_WORDS).iter().any(has);
+    is_flavor || stems(key_words).iter().all(has) && !is_narrower
+}
+
+/// Whether unparsed text may limit how often a feature is used, or kills the one who uses it.
+fn may_limit_uses(unparsed: &[String]) -> bool {
+    unparsed.iter().map(|sentence| stems(sentence)).any(|words| {
+        let has = |word: &str| words.iter().any(|stem| stem == word);
+        let is_fatal = words.len() <= 4
+            && !has("target")
+            && words.last().is_some_and(|last| stems("dies destroyed").contains(last));
+        has("recharge") || (has("once") || has("per")) && (has("day") || has("rest")) || is_fatal
+    })
+}
+
 /// Handles a feature whose name is known but whose text was not understood. `entry` is its entry in
 /// the library, or "" if it does not affect a fight.
 fn resolve_by_name(entry: &str, text: &str, parsed: &mut ParsedText) {
@@ -83,7 +118,7 @@ fn resolve_by_name(entry: &str, text: &str, parsed: &mut ParsedText) {
         words.windows(3).any(|window| is_dice(&window[0]) && window.contains(&"damage".into()));
     if entry.is_empty() && !deals_damage && !parsed.action.harms() {
         *parsed = ParsedText { is_partly_irrelevant: true, ..ParsedText::default() };
-    } else if !entry.is_empty() && parsed.passives.is_empty() {
+    } else if !entry.is_empty() && parsed.passives.is_empty() && is_reworded(entry, &words) {
         let name = entry.into();
         parsed.passives.push(Passive::LibraryEntry { name, stats: Vec::new(), attack: None });
         // A single sentence with no DC or dice is assumed to be the standard trait, reworded.
@@ -93,7 +128,7 @@ fn resolve_by_name(entry: &str, text: &str, parsed: &mut ParsedText) {
     }
 }
 
-fn parse(feature: Feature, title: Title, names: Names) -> ParsedFeature {
+fn parse(feature: Feature, mut title: Title, names: Names) -> ParsedFeature {
     let casting =
         is_spellcasting(&title).then(|| Spellcasting::parse(&feature.text, &names)).flatten();
     let text = match feature.section {
@@ -109,6 +144,15 @@ fn parse(feature: Feature, title: Title, names: Names) -> ParsedFeature {
         && let Some(entry) = library_entry(&title.name, &names)
     {
         resolve_by_name(entry, &text, &mut parsed);
+    }
+    if !title.is_multiattack() && parsed.action.does_anything() && may_limit_uses(&parsed.unparsed)
+    {
+        title.usage.get_or_insert(Usage::Uses(1));
+    }
+    // As in "While in its lair, it can take 3 legendary actions".
+    let is_conditional = ["While ", "If ", "In "].iter().any(|word| text.starts_with(word));
+    if title.name == "Uses" && is_conditional && !parsed.unparsed.is_empty() {
+        parsed.legendary_uses = Some(0);
     }
     let is_magic = title.spell_level.is_some()
         || ["magical", "this magic"].iter().any(|word| feature.text.contains(word))

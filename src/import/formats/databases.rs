@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::fields::{Fields, REPEATS_OF_PROSE};
 use super::numbers::{Numbers, with_detail};
 use super::values::*;
-use crate::dnd5e::abilities::{ABILITIES, DEXTERITY, ability_index, modifier};
+use crate::dnd5e::abilities::{ABILITIES, CONSTITUTION, DEXTERITY, ability_index, modifier};
 use crate::import::grammar::words::capitalize;
 use crate::import::stat_block::{Feature, InitiativeRoll, Section, StatBlock, Usage};
 
@@ -194,8 +194,12 @@ pub fn critter_db(record: &Fields) -> Result<StatBlock> {
         bonus.map_or(name.clone(), |bonus| format!("{name} {bonus:+}"))
     };
     let health = ["hitPointsStr", "hitPoints"].map(|key| stats.text(key));
+    let dice =
+        integer(&stats["numHitDie"]).zip(integer(&stats["hitDieSize"])).map(|(count, sides)| {
+            format!("{count}d{sides}{:+}", count.saturating_mul(modifier(scores[CONSTITUTION])))
+        });
     let numbers = Numbers {
-        health: health.into_iter().find(|text| !text.is_empty()).unwrap_or_default(),
+        health: health.into_iter().find(|text| !text.is_empty()).or(dice).unwrap_or_default(),
         armor: stats.text("armorClass"),
         challenge: stats.text("challengeRating"),
         saves: Vec::from_iter(items(&stats["savingThrows"]).iter().map(save)).join(", "),

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::numbers::regex;
+use crate::parse::text::strip_colour_codes;
 
 /// A limit on consecutive joins, which keeps joining linear in the size of the text.
 const MAX_JOINS: usize = 20;
@@ -55,7 +56,7 @@ pub fn without_links(text: &str) -> Cow<'_, str> {
 pub fn without_markup(text: &str) -> String {
     let text =
         ["<br>", "<br/>", "<br />"].iter().fold(text.to_owned(), |it, tag| it.replace(tag, "\n"));
-    let text = without_tags(&without_links(&text));
+    let text = without_tags(&without_links(&strip_colour_codes(&text)));
     let text = html_escape::decode_html_entities(&text);
     text.replace(|c: char| c.is_control() && c != '\n', " ").trim().into()
 }

@@ -44,6 +44,7 @@ pub struct Numbers {
 impl Numbers {
     /// Starts a stat block.
     pub fn read(self, name: &str) -> Result<StatBlock> {
+        let name = name.trim_matches('*');
         let mut block = StatBlock { name: name.into(), scores: self.scores, ..Default::default() };
         read_health(&self.health, &mut block)
             .context("its hit points are missing, or no number above 0")?;
@@ -103,6 +104,14 @@ fn read_armor(line: &str, block: &mut StatBlock) -> Option<()> {
     block.armor = number(digits)?;
     let rest = PART_OF_ARMOR.replace_all(rest.trim_start_matches(".0"), "");
     let is_sum = rest.trim_start().starts_with('+') || rest.contains("plus ");
+    // Of "18 while in its shell, otherwise 12", only the lower is sure.
+    if ["while ", "in ", "with ", "when ", "if "]
+        .iter()
+        .any(|word| rest.trim_start().starts_with(word))
+    {
+        let others = rest.split([' ', ',', '(', ')', ';']).filter_map(number).filter(|it| *it >= 5);
+        block.armor = others.fold(block.armor, i32::min);
+    }
     if is_sum || rest.contains(|c: char| c.is_ascii_digit()) {
         block.notes.push(format!("Its armor class: {line}; {} is used.", block.armor));
     }

@@ -1,5 +1,7 @@
 //! Reads the YAML of Obsidian's Fantasy Statblocks, from code blocks or from a note's front matter.
 
+use std::collections::{HashMap, HashSet};
+
 use anyhow::{Result, anyhow, bail, ensure};
 use serde_json::Value;
 
@@ -11,6 +13,7 @@ use crate::import::record::{MAX_RECORD_BYTES, Record, TOO_LARGE};
 use crate::import::stat_block::{Feature, Section, StatBlock};
 use crate::import::unsupported::OTHER_GAME_HINT;
 use crate::scenario::error::shortened;
+use crate::scenario::model::name_key;
 
 /// Words that mark a `layout` as another game's.
 #[rustfmt::skip]
@@ -22,6 +25,11 @@ const OTHER_GAMES: [&str; 10] = [
 const SECTION_KEYS: [&str; 7] = [
     "traits", "actions", "bonus_actions", "reactions", "legendary_actions", "mythic_actions", "lair_actions",
 ];
+
+/// The keys that name the creature on which a block is based.
+const BASE_KEYS: [&str; 3] = ["monster", "creature", "extends"];
+/// Every block may copy its base, so that must be small.
+const MAX_BASE_BYTES: usize = 16 << 10;
 
 /// The YAML blocks that look like creatures, each with its first line.
 fn blocks(text: &str) -> Vec<(usize, String)> {
@@ -38,8 +46,8 @@ fn blocks(text: &str) -> Vec<(usize, String)> {
         let has = |wanted: &[&str]| {
             keys().any(|(key, _)| wanted.contains(&key.trim_matches(['"', '\''])))
         };
-        let is_creature = has(&["name"]) && has(&["hp", "ac", "layout"])
-            || has(&["monster", "creature", "extends"]) && lines.len() < 20;
+        let is_creature =
+            has(&["name"]) && has(&["hp", "ac", "layout"]) || has(&BASE_KEYS) && lines.len() < 20;
         blocks.extend(is_creature.then(|| (first, lines.join("\n"))));
         (lines, first) = (Vec::new(), number + 1);
     }
@@ -47,20 +55,50 @@ fn blocks(text: &str) -> Vec<(usize, String)> {
 }
 
 pub fn read(text: &str) -> impl Iterator<Item = Record> {
-    blocks(text).into_iter().map(|(line, yaml)| {
-        let record = parse_yaml(&yaml, line);
+    let mut earlier = HashMap::new();
+    blocks(text).into_iter().map(move |(line, yaml)| {
+        let record = parse_yaml(&yaml, line).map(|record| with_base(record, &earlier));
         let name =
             record.as_ref().map(|record| super::values::text(&record["name"])).unwrap_or_default();
-        let block = record.and_then(|record| Fields::account_for(&record, read_record));
+        let block = record.and_then(|record| {
+            let block = Fields::account_for(&record, read_record)?;
+            if record.to_string().len() <= MAX_BASE_BYTES {
+                earlier.entry(name_key(&name)).or_insert(record);
+            }
+            Ok(block)
+        });
         Record::new(format!("line {line}"), &name, block)
     })
+}
+
+/// Fills in a record from the creature that it is based on, if that came earlier in the file. Its
+/// own features replace those of the same name, and a key like `actions-` takes some away.
+fn with_base(mut record: Value, earlier: &HashMap<String, Value>) -> Value {
+    let base = BASE_KEYS.iter().find_map(|key| earlier.get(&name_key(&text(&record[key]))));
+    let (Some(base), Some(own)) = (base, record.as_object_mut()) else { return record };
+    own.retain(|key, _| !BASE_KEYS.contains(&&**key));
+    for (key, inherited) in entries(base) {
+        if !SECTION_KEYS.contains(&key) {
+            own.entry(key).or_insert(inherited.clone());
+            continue;
+        }
+        let added = own.get(key).map_or(&[][..], items).to_vec();
+        let removed = own.shift_remove(&format!("{key}-")).unwrap_or_default();
+        let name = |item: &Value| text(item.get("name").or(item.get(0)).unwrap_or(item));
+        let gone: HashSet<_> = added.iter().chain(items(&removed)).map(name).collect();
+        let kept = items(inherited).iter().filter(|item| !gone.contains(&name(item)));
+        own.insert(key.into(), kept.cloned().chain(added).collect());
+    }
+    record
 }
 
 fn parse_yaml(yaml: &str, line: usize) -> Result<Value> {
     ensure!(yaml.len() <= MAX_RECORD_BYTES, TOO_LARGE);
     // Obsidian allows links where YAML would see lists, and reads "No" as a word.
     let options = serde_saphyr::options! { strict_booleans: true };
-    serde_saphyr::from_str_with_options(&without_links(yaml), options).map_err(|error| {
+    // A paste from a web page may be indented with no-break spaces.
+    let yaml = without_links(yaml).replace('\u{a0}', " ");
+    serde_saphyr::from_str_with_options(&yaml, options).map_err(|error| {
         let line = error.location().map_or(line, |location| line + location.line() as usize - 1);
         anyhow!("its YAML cannot be read, near line {line}; mind the indents, give each key once, and put a text that has a colon in quotes")
     })
@@ -104,11 +142,10 @@ pub fn read_record(record: &Fields) -> Result<StatBlock> {
     if OTHER_GAMES.iter().any(|game| layout.to_lowercase().contains(game)) {
         bail!("its layout, {}, is another game's; {OTHER_GAME_HINT}", shortened(&layout));
     }
-    let other = ["monster", "creature", "extends"].map(|key| record.text(key)).concat();
+    let base = shortened(&BASE_KEYS.map(|key| record.text(key)).concat());
     ensure!(
-        other.is_empty(),
-        "it only refers to {}, which Obsidian keeps elsewhere; give that creature's own note",
-        shortened(&other)
+        base.is_empty() || ["hp", "ac", "stats"].iter().all(|key| !record[key].is_null()),
+        "it only refers to {base}, which Obsidian keeps elsewhere; give that creature's own note, or put it earlier in this file",
     );
     // A key like `actions+` adds to the list of `actions`.
     let list = |key: &str| [items(&record[key]), items(&record[&format!("{key}+")])].concat();
@@ -127,9 +164,7 @@ pub fn read_record(record: &Fields) -> Result<StatBlock> {
         saves: Vec::from_iter(list("saves").iter().map(save)).join(", "),
         scores: std::array::from_fn(|index| integer(&record["stats"][index])),
     };
-    Ok(StatBlock {
-        initiative: integer(&record["modifier"]),
-        features: all,
-        ..with_common_keys(numbers.read(&record.text("name"))?, record)
-    })
+    let mut block = with_common_keys(numbers.read(&record.text("name"))?, record);
+    block.notes.extend((!base.is_empty()).then(|| format!("Whatever it takes from {base}.")));
+    Ok(StatBlock { initiative: integer(&record["modifier"]), features: all, ..block })
 }

@@ -2,10 +2,10 @@
 
 use crate::dnd5e::abilities::save_stat;
 use crate::dnd5e::areas::Area;
-use crate::effects::EffectType;
+use crate::effects::{Break, EffectType};
 use crate::import::grammar::Match;
 use crate::import::grammar::words::Roll;
-use crate::scenario::model::{Effect, RepeatedSave};
+use crate::scenario::model::{Effect, OneOrMany, RepeatedSave};
 
 /// Together with the debuffs, this stays within a strike's limit on riders.
 const MAX_RIDERS: usize = 8;
@@ -208,14 +208,22 @@ impl ParsedAction {
             .is_some()
     }
 
-    /// For an action whose unparsed text repeats its save. A save after each turn is assumed.
-    pub fn assume_repeated_saves(&mut self) {
+    /// For an action whose unparsed text may end its debuffs early. A save after each turn is
+    /// assumed. A debuff with no save then counts as having no known end.
+    pub fn assume_early_end(&mut self, also_on_damage: bool) {
         for Debuff { effect, step, duration, .. } in &mut self.debuffs {
-            let is_long = *duration == Duration::Stated && effect.until.is_none();
-            if let Some(SavingThrow { stat, dc, .. }) =
-                self.steps[*step].save.as_ref().filter(|_| is_long)
+            if *duration != Duration::Stated || effect.until.is_some() || effect.save_ends.is_some()
             {
-                effect.save_ends.get_or_insert(RepeatedSave { stat: stat.clone(), dc: dc.into() });
+                continue;
+            }
+            match &self.steps[*step].save {
+                Some(SavingThrow { stat, dc, .. }) => {
+                    effect.save_ends = Some(RepeatedSave { stat: stat.clone(), dc: dc.into() })
+                }
+                None => *duration = Duration::Unstated,
+            }
+            if also_on_damage {
+                effect.breaks_on = OneOrMany::one(Break::Damaged);
             }
         }
     }

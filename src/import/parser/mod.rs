@@ -91,7 +91,11 @@ impl ParsedText {
             let chooses_targets = !parser.builder.action.harms();
             let starts_with_if =
                 matches!(segments.first(), Some(Segment::Unparsed(words)) if words[0].stem == "if");
-            let is_understood = parser.parse_sentence(&segments) && !(index == 0 && starts_with_if);
+            let has_unknown_target = chooses_targets && names_unknown_target(&segments);
+            let is_understood = parser.parse_sentence(&segments)
+                && !(index == 0 && starts_with_if)
+                && !has_unknown_target;
+            parser.parsed.has_unparsed_target |= has_unknown_target;
             parser.parsed.has_unparsed_requirement |=
                 index == 0 && !is_understood && is_requirement(&words);
             parser.parsed.has_unparsed_target |= chooses_targets && restricts_target(&segments);
@@ -107,12 +111,14 @@ impl ParsedText {
             parsed.unparsed.append(&mut maybe_relevant);
         }
         let mut action = builder.finish();
-        let unparsed = stems(&parsed.unparsed.join(" "));
-        if unparsed
-            .windows(2)
-            .any(|pair| ["repeat", "re"].contains(&&*pair[0]) && pair[1] == "save")
-        {
-            action.assume_repeated_saves();
+        for sentence in parsed.unparsed.iter().map(|sentence| stems(sentence)) {
+            let mentions = |word: &str| sentence.iter().any(|stem| stem == word);
+            if may_end_early(&sentence) {
+                action.assume_early_end(mentions("damage") && !mentions("dc"));
+            }
+            if mentions("function") {
+                passives::assume_regeneration_stops(&mut parsed.passives, &sentence);
+            }
         }
         if !parsed.unparsed.is_empty() && action.drop_doubtful_debuffs() {
             parsed.unparsed = vec![text.clone()];
@@ -139,6 +145,31 @@ fn is_requirement(sentence: &[Word]) -> bool {
     let mut lead_in = sentence.iter().take_while(|word| !results.contains(&word.stem));
     sentence.first().is_some_and(|word| word.stem == "if")
         || lead_in.any(|word| target_states.contains(&word.stem))
+}
+
+/// Whether words speak of a repeated save, or of something that ends other than a turn.
+fn may_end_early(stems: &[String]) -> bool {
+    let next = stems.iter().skip(1).map(String::as_str).chain([""]);
+    stems.iter().zip(next).any(|(word, next)| match word.as_str() {
+        "repeat" | "re" => next == "save",
+        word => word == "end" && !["of", "its"].contains(&next),
+    })
+}
+
+/// Whether a roll is aimed at someone whom no phrase describes: "each sleeping creature".
+fn names_unknown_target(segments: &[Segment<Kind>]) -> bool {
+    let has =
+        |kinds: &[Kind]| segments.iter().filter_map(Segment::kind).any(|it| kinds.contains(&it));
+    let picks = |segment: &Segment<Kind>| {
+        let Segment::Unparsed(words) = segment else { return false };
+        words.len() > 1 && ["one", "1", "each", "any", "every"].contains(&&*words[0].stem)
+    };
+    let mut lead_in = segments
+        .iter()
+        .take_while(|it| !matches!(it.kind(), Some(Kind::Damage | Kind::Hit | Kind::Condition)));
+    has(&[Kind::Attack, Kind::Save])
+        && !has(&[Kind::One, Kind::Each, Kind::Several])
+        && lead_in.any(picks)
 }
 
 /// Whether unknown words narrow down who is targeted: "one creature that has 0 hit points".
@@ -266,7 +297,9 @@ impl TextParser<'_> {
         let is_main_damage =
             clause.kind == Damage && !self.builder.action.harms() && self.builder.has_roll();
         let can_be_restricted = matches!(clause.kind, Damage | Condition | Kills | Heals | Ongoing)
-            || matches!(clause.kind, LibraryEntry | Defense | SaveAdvantage | Regenerates);
+            || matches!(clause.kind, LibraryEntry | Defense | SaveAdvantage | Regenerates)
+            || matches!(clause.kind, Call | BareCall | Total)
+                && self.parsed.plan.routines.len() > 1;
         // In "it deals 17 (4d6 + 3) damage instead", the clause must not add to what it replaces.
         let mut later =
             rest.iter().filter(|segment| !matches!(segment.kind(), Some(Damage | Link | Subject)));

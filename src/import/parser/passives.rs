@@ -2,6 +2,7 @@
 
 use super::action::DamagePart;
 use super::clauses::{Clause, Kind, Misplaced};
+use crate::dnd5e::DAMAGE_TYPES;
 use crate::dnd5e::abilities::save_stat;
 use crate::import::grammar::Match;
 use crate::import::grammar::names::Names;
@@ -86,6 +87,19 @@ impl Defense {
             self.types.truncate(self.types.len().saturating_sub(weapons.max(1)));
         }
         self
+    }
+}
+
+/// For a trait whose unparsed words say when it does not function. The damage types among them stop
+/// its regeneration, and if there are none the regeneration is left out.
+pub fn assume_regeneration_stops(passives: &mut Vec<Passive>, unparsed: &[String]) {
+    let is_regeneration = |passive: &Passive| matches!(passive, Passive::Regeneration(_));
+    let types: Vec<_> =
+        unparsed.iter().filter(|word| DAMAGE_TYPES.contains(&word.as_str())).cloned().collect();
+    if types.is_empty() {
+        passives.retain(|passive| !is_regeneration(passive));
+    } else if matches!(passives.last(), Some(Passive::Regeneration(_))) {
+        passives.push(Passive::RegenerationStoppedBy(types));
     }
 }
 

@@ -113,6 +113,19 @@ impl Parser<'_> {
             let present = compiled.names.iter().map(|name| split_number(name).0);
             let bestiary = self.bestiary.all.combatants.iter().map(|def| &*def.name);
             self.check_typo(name, present.chain(bestiary))?;
+            if !compiled.refereed && keys.is_empty() {
+                return Err(CommandError::UnknownName { word: newcomer.name, near: None });
+            }
+        }
+        // The rules' damage may read stats, which a bare name does not have.
+        let has_default_damage = !self.now.fight.scenario.rules.damage.is_empty();
+        if is_new
+            && compiled.refereed
+            && has_default_damage
+            && newcomer.stats.is_empty()
+            && newcomer.damage.is_empty()
+        {
+            newcomer.attacks.get_or_insert((&0).into());
         }
         newcomer.team = newcomer.team.or(default_team.map(String::from));
         let names = unused_names(taken, &newcomer.name, count);

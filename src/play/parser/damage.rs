@@ -66,8 +66,9 @@ impl Parser<'_> {
         }
         let types = compiled.symbols.types.iter().map(String::as_str);
         let begun = types.clone().find(|name| name_key(name).starts_with(&word));
-        let others = DAMAGE_TAGS.iter().map(|spellings| spellings[0]).chain([CRITICAL[0]]);
-        let near = begun.or(nearest(&word, types)).or(likely_typo_of(&word, others));
+        let tags = DAMAGE_TAGS.iter().map(|spellings| spellings[0]);
+        let near =
+            begun.or(nearest(&word, types.chain([CRITICAL[0]]))).or(likely_typo_of(&word, tags));
         let near = near.filter(|_| !DAMAGE_TYPES.contains(&&*word));
         self.reject_typo(std::slice::from_ref(typed), near).map(|()| DamageType::UNTYPED)
     }

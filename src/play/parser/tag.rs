@@ -6,6 +6,7 @@ use crate::play::command::{CommandError, CommandResult, Move, Verb};
 use crate::play::keywords::{CONDITIONS, is_concentration};
 use crate::play::tokens::{Token, join, skip, without};
 use crate::scenario::model::{is_same_name, look_up};
+use crate::scenario::split_number;
 use crate::scenario::{PreparedFight, Scenario};
 use crate::terms::CombatantId;
 
@@ -29,6 +30,13 @@ impl Parser<'_> {
             return Err(CommandError::Usage(Verb::Tag));
         }
         let (targets, tokens) = self.split_names(Verb::Tag, tokens)?;
+        let mut tokens = tokens.to_vec();
+        // The book names this condition by its noun.
+        if tokens.first().is_some_and(|word| word.is("exhaustion"))
+            && self.can_use_library(&tokens[..1])
+        {
+            tokens[0].text = "Exhausted".into();
+        }
         let is_number = |token: &Token| !token.quoted && token.text.parse::<i64>().is_ok();
         let starts_duration =
             |token: &Token| token.is("until") || token.is("for") || is_number(token);
@@ -37,8 +45,12 @@ impl Parser<'_> {
         // In `Exhausted 2` the number is part of the condition's name, and not a duration.
         let is_level = tokens.get(cut).is_some_and(is_number) && self.is_condition(&tokens[..=cut]);
         let (name, duration) = tokens.split_at(cut + usize::from(is_level));
-        let first_level = [name, &[Token { text: "1".into(), quoted: false }]].concat();
-        let name = if self.is_condition(&first_level) { &first_level } else { name };
+        let level = Token {
+            text: (self.highest_level(&targets, &join(name)) + 1).to_string(),
+            quoted: false,
+        };
+        let next_level = [name, &[level]].concat();
+        let name = if self.is_condition(&next_level) { &next_level } else { name };
         let PreparedFight { compiled, scenario, .. } = &*self.now.fight;
         let condition = self.library_condition(name);
         let known = compiled.symbols.labels.iter().chain(scenario.conditions.keys());
@@ -54,6 +66,15 @@ impl Parser<'_> {
             name = "Concentrating".into();
         }
         Ok(Move::Tag { targets, name, ends, definitions, needs_concentration })
+    }
+
+    /// The highest level of a condition like "Exhausted 2" that any of the targets has, or else 0.
+    fn highest_level(&self, targets: &[CombatantId], condition: &str) -> u32 {
+        let labels = &self.now.fight.compiled.symbols.labels;
+        let effects = targets.iter().flat_map(|id| self.now.state.combatant(*id).effects.iter());
+        let names = effects.filter_map(|effect| Some(split_number(&labels[effect.name?.index()])));
+        let levels = names.filter(|(stem, _)| is_same_name(stem, condition));
+        levels.filter_map(|(_, level)| level.parse::<u8>().ok()).max().map_or(0, u32::from)
     }
 
     fn is_condition(&self, name: &[Token]) -> bool {

@@ -4,12 +4,14 @@ use std::cell::Cell;
 use std::collections::HashMap;
 
 use anyhow::{Context, Result, ensure};
-use regex_lite::RegexBuilder;
+use regex_lite::{Captures, RegexBuilder};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 
+use crate::import::formats::numbers::regex;
 use crate::import::formats::values::{entries, integer, items, text};
+use crate::import::grammar::words::normalize;
 use crate::import::record::{MAX_RECORD_BYTES, TOO_LARGE};
 use crate::scenario::error::shortened;
 
@@ -19,7 +21,7 @@ const MAX_DEPTH: usize = 10;
 const MAX_CHANGES: usize = 100;
 const MAX_REPLACEMENT_BYTES: usize = 200;
 /// A small file can copy a large record many times.
-const MAX_COPIED_BYTES: usize = 64 << 20;
+const MAX_COPIED_BYTES: usize = 16 << 20;
 /// A copy has these only if it asks for them.
 const NOT_INHERITED: [&str; 2] = ["legendaryGroup", "_versions"];
 /// The fields that a change to "*" applies to.
@@ -49,7 +51,7 @@ impl Originals {
             let records = top.get(list).and_then(|it| serde_json::from_str(it.get()).ok());
             for record in records.unwrap_or(Vec::<&RawValue>::new()) {
                 if let Ok(Identity { name, source }) = serde_json::from_str(record.get()) {
-                    let key = (list, name.to_lowercase(), source.to_lowercase());
+                    let key = key(list, &json!({"name": name, "source": source}));
                     self.0.entry(key).or_insert(record.get().into());
                 }
             }
@@ -75,12 +77,15 @@ impl Resolver {
         Self { in_file, other_files, copied_bytes: Cell::new(0) }
     }
 
-    fn parse(&self, json: &str) -> Result<Value> {
+    /// Each of the changes in `copy` goes through the whole record again.
+    fn parse(&self, json: &str, copy: &Value) -> Result<Value> {
         ensure!(json.len() <= MAX_RECORD_BYTES, TOO_LARGE);
-        self.copied_bytes.set(self.copied_bytes.get() + json.len());
+        let changes: usize = entries(&copy["_mod"]).map(|(_, list)| items(list).len()).sum();
+        ensure!(changes <= MAX_CHANGES, "it has more than the limit of {MAX_CHANGES} changes");
+        self.copied_bytes.set(self.copied_bytes.get() + json.len() * (1 + changes));
         ensure!(
             self.copied_bytes.get() <= MAX_COPIED_BYTES,
-            "the file's copies pass the limit of 64 MiB"
+            "the file's copies pass the limit of 16 MiB"
         );
         Ok(serde_json::from_str(json)?)
     }
@@ -91,7 +96,7 @@ impl Resolver {
         if let Some(group) = record.get_mut("legendaryGroup")
             && let Some(json) = self.in_file.0.get(&key("legendaryGroup", group))
         {
-            *group = self.parse(json)?;
+            *group = self.parse(json, &Value::Null)?;
         }
         Ok(record)
     }
@@ -108,7 +113,7 @@ impl Resolver {
             let [name, book] = ["name", "source"].map(|key| shortened(&text(&copy[key])));
             format!("it is a changed copy of {name} from the book {book}; put that book's 5etools file on the shelf with `turnorder bestiary add`")
         })?;
-        changed(self.with_original(self.parse(json)?, depth + 1)?, record, &copy)
+        changed(self.with_original(self.parse(json, &copy)?, depth + 1)?, record, &copy)
     }
 
     /// `version` is an item of the list `_versions` of `record`.
@@ -116,7 +121,7 @@ impl Resolver {
         ensure!(version["_abstract"].is_null(), "its versions with variables are not read");
         let copy =
             json!({"_mod": take(&mut version, "_mod"), "_preserve": {"legendaryGroup": true}});
-        changed(self.parse(&record.to_string())?, version, &copy)
+        changed(self.parse(&record.to_string(), &copy)?, version, &copy)
     }
 }
 
@@ -125,8 +130,8 @@ pub fn take(record: &mut Value, key: &str) -> Option<Value> {
 }
 
 fn key(list: &'static str, reference: &Value) -> Key {
-    let [name, book] = ["name", "source"].map(|key| reference[key].as_str().unwrap_or_default());
-    (list, name.to_lowercase(), book.to_lowercase())
+    let [name, book] = ["name", "source"].map(|key| normalize(&text(&reference[key])));
+    (list, name, book)
 }
 
 /// The original with the record's own fields, and then with the changes that `copy` lists.
@@ -145,7 +150,6 @@ fn changed(original: Value, record: Value, copy: &Value) -> Result<Value> {
     let lists = entries(&copy["_mod"]);
     let mut changes: Vec<_> =
         lists.flat_map(|(field, list)| items(list).iter().map(move |it| (field, it))).collect();
-    ensure!(changes.len() <= MAX_CHANGES, "it has more than the limit of {MAX_CHANGES} changes");
     // Changes to one field come first, then those to the whole record, then those to all its text.
     changes.sort_by_key(|(field, _)| ["_", "*"].iter().position(|last| last == field));
     for (field, change) in changes {
@@ -177,6 +181,10 @@ fn apply(field: &mut Value, change: &Value) -> Option<()> {
     match change.as_str().or(change["mode"].as_str())? {
         "remove" => list.clear(),
         "replaceTxt" => return replace_text(field, change),
+        "setProp" => return set_field(field, change),
+        "scalarAddProp" | "scalarMultProp" => return change_numbers(field, change),
+        "scalarAddHit" => return add_to_tags(field, "hit", change),
+        "scalarAddDc" => return add_to_tags(field, "dc", change),
         "prependArr" => _ = list.splice(..0, new),
         "appendArr" | "appendIfNotExistsArr" => list.extend(new),
         "insertArr" => {
@@ -207,6 +215,7 @@ fn apply(field: &mut Value, change: &Value) -> Option<()> {
 
 fn apply_to_record(record: &mut Value, change: &Value) -> Option<()> {
     match change["mode"].as_str()? {
+        "setProp" => set_field(record, change),
         "addSenses" | "addSkills" | "addAllSkills" => Some(()),
         mode @ ("addSpells" | "replaceSpells" | "removeSpells") => {
             let is_meant =
@@ -217,6 +226,35 @@ fn apply_to_record(record: &mut Value, change: &Value) -> Option<()> {
         }
         _ => None,
     }
+}
+
+fn set_field(table: &mut Value, change: &Value) -> Option<()> {
+    let path = change["prop"].as_str().into_iter().flat_map(|path| path.split('.'));
+    let field = path.take(MAX_DEPTH).try_fold(table, field_of)?;
+    *field = change["value"].clone();
+    Some(())
+}
+
+fn change_numbers(table: &mut Value, change: &Value) -> Option<()> {
+    let scalar = change["scalar"].as_f64()?;
+    let is_meant = |key: &str| change["prop"] == "*" || change["prop"] == key;
+    for (_, value) in table.as_object_mut()?.iter_mut().filter(|(key, _)| is_meant(key)) {
+        let old = f64::from(integer(value)?);
+        let new = if change["mode"] == "scalarAddProp" { old + scalar } else { old * scalar };
+        *value = (new.floor() as i32).into();
+    }
+    Some(())
+}
+
+/// Adds to the number in each tag like `{@hit 5}`.
+fn add_to_tags(field: &mut Value, tag: &str, change: &Value) -> Option<()> {
+    let (scalar, json) = (integer(&change["scalar"])?, field.to_string());
+    let tags = regex(&format!(r"\{{@{tag} ([+-]?\d{{1,3}})"));
+    let changed = tags.replace_all(&json, |found: &Captures| {
+        format!("{{@{tag} {}", found[1].parse().unwrap_or(0) + scalar)
+    });
+    *field = serde_json::from_str(&changed).ok()?;
+    Some(())
 }
 
 /// Creates the field if it is missing. `None` if `table` is some other kind of value.
@@ -275,7 +313,7 @@ fn replace_text(field: &mut Value, change: &Value) -> Option<()> {
                     .map(|(_, it)| it),
             ),
             Value::String(text) => {
-                let replaced = regex.replace_all(text, |found: &regex_lite::Captures| {
+                let replaced = regex.replace_all(text, |found: &Captures| {
                     let mut result = String::new();
                     found
                         .expand(if found.name("tag").is_some() { "$0" } else { &new }, &mut result);

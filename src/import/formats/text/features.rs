@@ -1,9 +1,12 @@
 //! Reads the features of a stat block in text, and the headings between them.
 
+use std::collections::HashSet;
+
 use anyhow::{Result, ensure};
 
 use crate::import::formats::fields::has_rules;
 use crate::import::formats::markup::Line;
+use crate::import::grammar::words::{Importance, max_importance, normalize, words};
 use crate::import::record::{MAX_RECORD_BYTES, TOO_LARGE};
 use crate::import::stat_block::{Feature, Section};
 
@@ -12,6 +15,12 @@ const SMALL_WORDS: [&str; 14] =
 const MAX_NAME_WORDS: usize = 7;
 /// What stands under a heading that starts so is no part of the usual fight.
 const OPTIONAL_RULES: [&str; 2] = ["variant", "regional effects"];
+/// Under a heading with one of these, only a roll or damage matters, and not every word of the rules.
+#[rustfmt::skip]
+const LORE_HEADINGS: [&str; 12] = [
+    "description", "ecology", "lore", "environment", "habitat", "background", "appearance", "tactics",
+    "behavio", "history", "treasure", "society",
+];
 /// A short line that ends in one of these is a heading, even without any markup.
 const HEADING_ENDS: [&str; 6] = ["actions", "attacks", "traits", "abilities", "options", "effects"];
 
@@ -60,6 +69,8 @@ pub fn heads_features(line: &Line) -> bool {
 
 struct Reader {
     features: Vec<Feature>,
+    /// The indices of the features that stand under a heading of lore.
+    lore: HashSet<usize>,
     section: Section,
     /// The sections that have had a heading.
     seen: Vec<Section>,
@@ -76,6 +87,7 @@ struct Reader {
 pub fn read(lines: &[Line], name_level: Option<usize>) -> Result<Vec<Feature>> {
     let mut reader = Reader {
         features: Vec::new(),
+        lore: HashSet::new(),
         section: Section::Traits,
         seen: Vec::new(),
         level: None,
@@ -153,6 +165,10 @@ impl Reader {
     }
 
     fn start_feature(&mut self, name: &str, text: &str) {
+        let heading = self.other_heading.to_lowercase();
+        if LORE_HEADINGS.iter().any(|word| heading.contains(word)) {
+            self.lore.insert(self.features.len());
+        }
         self.features.push(Feature::new(self.section, name, text));
         self.is_open = true;
     }
@@ -172,7 +188,12 @@ impl Reader {
             let actions = self.features[first..].iter_mut().take_while(|it| it.section == section);
             actions.for_each(|feature| feature.section = Section::Actions);
         }
-        self.features.retain(|it| it.section != Section::Other || has_rules(&it.text));
-        self.features
+        let may_matter = |(index, feature): &(usize, Feature)| match feature.section {
+            Section::Other if self.lore.contains(index) => has_rules(&feature.text),
+            Section::Other => max_importance(&words(&normalize(&feature.text))) >= Importance::Rule,
+            _ => true,
+        };
+        let kept = std::mem::take(&mut self.features).into_iter().enumerate().filter(may_matter);
+        kept.map(|(_, feature)| feature).collect()
     }
 }

@@ -95,9 +95,9 @@ impl Header {
             let is_after_challenge = self.line(Label::Challenge).is_some_and(|it| !it.is_empty());
             !is_label && (is_sentence || is_after_challenge && label(line).is_none())
         });
-        let is_after_scores = self.line(Label::Scores).is_some_and(|it| numbers(it).len() >= 6);
+        let is_after_scores = || self.line(Label::Scores).is_some_and(|it| numbers(it).len() >= 6);
         let is_heading = line.heading.is_some() && label(line).is_none() || heads_features(line);
-        is_feature || section(line).is_some() || is_heading && is_after_scores
+        is_feature || section(line).is_some() || is_heading && is_after_scores()
     }
 
     /// An export may have lost the line break before the next label.

@@ -3,13 +3,13 @@
 mod features;
 mod header;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use header::{Header, Label, label};
 
 use super::fields::has_rules;
 use super::markup::{Line, lines, rejoin};
 use crate::import::grammar::words::title_case;
-use crate::import::record::{MAX_RECORDS, Record};
+use crate::import::record::{MAX_RECORD_BYTES, MAX_RECORDS, Record, TOO_LARGE};
 use crate::import::stat_block::StatBlock;
 
 const SIZES: [&str; 6] = ["tiny", "small", "medium", "large", "huge", "gargantuan"];
@@ -17,6 +17,8 @@ const SIZES: [&str; 6] = ["tiny", "small", "medium", "large", "huge", "gargantua
 const MAX_LINES_TO_HEALTH: usize = 4;
 /// The name is within this many lines above the armor class.
 const MAX_LINES_TO_NAME: usize = 8;
+/// An HTML table of scores takes about a hundred. Any further lines are read as features.
+const MAX_HEADER_LINES: usize = 300;
 const MAX_NAME_WORDS: usize = 10;
 
 fn is_size_line(line: &Line) -> bool {
@@ -88,12 +90,17 @@ fn kind_in(line: &Line) -> Option<&str> {
 
 /// `above` starts with the name's line, and `lines` with the armor class's.
 fn read_block(name: &str, above: &[Line], lines: &[Line]) -> Result<StatBlock> {
-    let (mut header, mut taken) = (Header::default(), 0);
+    let (mut header, mut taken, mut size) = (Header::default(), 0, 0);
     let between = || above.iter().skip(1);
     between()
         .filter(|line| label(line).is_some() || has_rules(&line.text))
         .for_each(|line| header.add(line));
-    while let Some(line) = lines.get(taken).filter(|line| taken == 0 || !header.ends_at(line)) {
+    for line in lines.iter().take(MAX_HEADER_LINES) {
+        size += line.text.len();
+        ensure!(size <= MAX_RECORD_BYTES, TOO_LARGE);
+        if taken > 0 && header.ends_at(line) {
+            break;
+        }
         if !line.text.is_empty() {
             header.add(line);
         }
