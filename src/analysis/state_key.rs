@@ -56,7 +56,7 @@ impl StateKeyMask {
             sources: usage.is_complex
                 || usage.variables().any(|variable| matches!(variable, Variable::Has(.., Some(_)))),
             initiative: compiled.scheme == Scheme::Timeline
-                || compiled.tosses_ties()
+                || compiled.reshuffles_ties()
                 || usage.kinds.iter().any(|kind| kind.changes_initiative())
                 || usage.variables().any(Variable::reads_initiative),
             max_health: vec![true; compiled.teams.len()],

@@ -157,7 +157,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// A newcomer has a turn in this round only if its place in the order is still to come.
-    pub fn seat_newcomer(&mut self, id: CombatantId) {
+    pub fn schedule_newcomer(&mut self, id: CombatantId) {
         let (order, turn) = (self.state.order(), self.state.turn_in_progress());
         if let (Scheme::Rounds, Some(turn)) = (self.compiled.scheme, turn) {
             let is_passed = order.before(Some(turn.actor)).contains(&id);

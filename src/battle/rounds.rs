@@ -17,7 +17,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         self.expire_awaiting_any_of(&missed);
         if !is_first && self.compiled.rerolls() {
             self.reroll_initiative();
-        } else if !is_first && self.compiled.tosses_ties() && self.has_tie() {
+        } else if !is_first && self.compiled.reshuffles_ties() && self.has_tie() {
             self.sort_and_break_ties();
         }
         self.admit_latecomers(self.state.order().round);

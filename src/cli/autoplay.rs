@@ -151,7 +151,7 @@ impl Autoplay<'_> {
             if interrupt::requested() {
                 break;
             }
-            if self.now.fight.compiled.rerolls() || self.now.fight.compiled.tosses_ties() {
+            if self.now.fight.compiled.rerolls() || self.now.fight.compiled.reshuffles_ties() {
                 // The new order is shown before anyone acts in it.
                 self.step(|battle| battle.prepare_turn())?;
             }

@@ -94,10 +94,7 @@ impl Play {
             game.start_next_fight();
         }
         let loader = self.changes.loader();
-        let mut scope = match &source {
-            Source::Scenario(draft) => loader.catalog.scope_of(draft, path)?,
-            Source::Save(save, _) => loader.scope_of_save(&save.snapshot.fight.scenario),
-        };
+        let mut scope = loader.scope_of(&source, path)?;
         scope.own = game.now().fight.scenario.own.clone();
         match loader.catalog.open_files(&scope) {
             Ok(_) => {}

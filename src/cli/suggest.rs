@@ -67,17 +67,16 @@ impl Suggest {
             bail!(WrongUsage("suggest finds the enemies; to build on some, give --with".into()));
         }
         let (path, seed) = (source_path(&self.source), self.analysis.seeding.seed());
-        let source = self.changes.loader().open_source(path)?;
         let loader = self.changes.loader();
-        let scope = match &source {
-            Source::Scenario(draft) => loader.catalog.scope_of(draft, path)?,
-            Source::Save(save, _) if save.snapshot.state.last_team_standing().is_none() => {
-                bail!(
-                    "nobody has won the battle in this save, so there is no next fight to find; finish it first"
-                )
-            }
-            Source::Save(save, _) => loader.scope_of_save(&save.snapshot.fight.scenario),
-        };
+        let source = loader.open_source(path)?;
+        if let Source::Save(save, _) = &source
+            && save.snapshot.state.last_team_standing().is_none()
+        {
+            bail!(
+                "nobody has won the battle in this save, so there is no next fight to find; finish it first"
+            );
+        }
+        let scope = loader.scope_of(&source, path)?;
         let known = loader.creatures(&source, path, None)?;
         known.unreadable.iter().for_each(|cause| warn(messages, cause));
         let all = &known.all;

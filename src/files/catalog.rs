@@ -38,7 +38,7 @@ impl Scope {
     }
 }
 
-/// The result of merging.
+/// All the creatures in a scope.
 #[derive(Clone, Default)]
 pub struct Creatures {
     pub all: Arc<Scenario>,
@@ -110,11 +110,15 @@ impl Catalog<'_> {
         files.map(absolute).collect::<Result<_>>().map(OneOrMany::List)
     }
 
-    /// The possibly unused data of those files that creatures were taken from.
+    /// The possibly unused data of the files, or nothing if no creature was looked up in them.
     pub fn unused_data(&self, scope: &Scope) -> Vec<(String, UnusedData)> {
         let (cache, paths) = (self.cache(), self.files(scope));
-        let used = paths.iter().filter(|_| cache.merged.contains_key(&paths));
-        used.map(|path| (path.display().to_string(), cache.files[path].unused.clone())).collect()
+        if !cache.merged.contains_key(&paths) {
+            return Vec::new();
+        }
+        let unused =
+            |path: &PathBuf| (path.display().to_string(), cache.files[path].unused.clone());
+        paths.iter().map(unused).collect()
     }
 
     /// The files of the flags, and then those of the scenario.

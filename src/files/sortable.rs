@@ -5,7 +5,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use crate::parse::headers::key_for;
 use crate::parse::table::{Row, Table, TableOptions, parse_number};
 use crate::scenario::error::{Suggestion, shortened};
-use crate::scenario::model::name_key;
+use crate::scenario::model::is_same_name;
 
 const MAX_ROWS: usize = 10_000;
 const TOO_MANY: &str =
@@ -177,7 +177,7 @@ fn looks_like_labels(table: &Table) -> bool {
 fn columns(table: &Table, by: &[String]) -> Result<Vec<usize>> {
     let header = &table.header.cells;
     let find = |name: &str| {
-        let named = header.iter().position(|cell| name_key(cell) == name_key(name));
+        let named = header.iter().position(|cell| is_same_name(cell, name));
         let number = name.trim().parse::<usize>().ok();
         let numbered =
             number.filter(|number| (1..=header.len()).contains(number)).map(|number| number - 1);

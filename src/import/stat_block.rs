@@ -3,6 +3,10 @@
 use super::grammar::words::strip_markup;
 use crate::dnd5e::abilities;
 
+/// The name of the feature that says how many legendary actions there are.
+pub const LEGENDARY_INTRO: &str = "Uses";
+pub const SIZES: [&str; 6] = ["Tiny", "Small", "Medium", "Large", "Huge", "Gargantuan"];
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Usage {
     Recharge(i32),
@@ -106,7 +110,8 @@ impl Feature {
 
     /// Text that stands in a section without a name, such as its introduction.
     pub fn unnamed(section: Section, text: &str) -> Self {
-        let name = if section == Section::LegendaryActions { "Uses" } else { section.heading() };
+        let name =
+            if section == Section::LegendaryActions { LEGENDARY_INTRO } else { section.heading() };
         Self::new(section, name, text)
     }
 

@@ -7,7 +7,7 @@ use crate::battle::{Battle, Choice, View};
 use crate::dice::SeededRng;
 use crate::event::EventLog;
 use crate::record::Snapshot;
-use crate::scenario::model::name_key;
+use crate::scenario::model::is_same_name;
 use crate::terms::CombatantId;
 
 /// Automatic play stops after this many turns or events, even if the person has had no turn.
@@ -41,7 +41,7 @@ pub type PlayBattle<'a> = Battle<'a, SeededRng, EventLog>;
 impl Control {
     pub fn includes(&self, view: View, id: CombatantId) -> bool {
         let Self::Team(team) = self else { return true };
-        name_key(&view.compiled.team(view.state.combatant(id).team).name) == name_key(team)
+        is_same_name(&view.compiled.team(view.state.combatant(id).team).name, team)
     }
 
     /// Plays until a person has a choice to make, or the battle is over.

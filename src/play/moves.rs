@@ -200,7 +200,7 @@ fn apply_to_battle(
         Move::Add(ref newcomers) => {
             let first_new = battle.compiled.names.len() - newcomers.combatants.len();
             let ids: Vec<_> = battle.state.ids().skip(first_new).collect();
-            ids.iter().for_each(|id| battle.seat_newcomer(*id));
+            ids.iter().for_each(|id| battle.schedule_newcomer(*id));
             return Ok(Some(Notice::Joined { ids, is_blank: newcomers.is_blank }));
         }
         Move::Set(_) | Move::Fight { .. } | Move::Rest(_) => {}

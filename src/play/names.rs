@@ -7,8 +7,7 @@ use crate::combatant::{Combatant, Life};
 use crate::effects::EffectFilter;
 use crate::record::Snapshot;
 use crate::scenario::error::{nearest, shortened};
-use crate::scenario::model::name_key;
-use crate::scenario::model::{TextOr, is_same_name};
+use crate::scenario::model::{TextOr, is_same_name, name_key};
 use crate::scenario::{PreparedFight, Scenario, split_number};
 use crate::terms::{ActionId, CombatantId, DamageType, LabelId, word};
 

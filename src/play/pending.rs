@@ -99,7 +99,7 @@ impl Pending {
         for &id in new_move.moved().iter().filter(|id| self.newcomers.contains(id)) {
             let (compiled, chance) = (&after.fight.compiled, after.chance.clone());
             let mut battle = Battle::resume(compiled, after.state, chance, EventLog::off());
-            battle.seat_newcomer(id);
+            battle.schedule_newcomer(id);
             after.state = battle.state;
         }
         self.due = [still_due, Self::new(&report.events).due].concat();

@@ -17,7 +17,7 @@ use crate::effects::*;
 use crate::event::*;
 use crate::scenario::PreparedFight;
 use crate::scenario::error::{Suggestion, shortened};
-use crate::scenario::model::name_key;
+use crate::scenario::model::is_same_name;
 use crate::terms::*;
 use crate::turn_order::{Declaration, Declared, MAX_EXTRA_TURNS};
 
@@ -73,7 +73,7 @@ struct Restorer<'a> {
 
 fn index_of(word: &str, known: &[String], what: &str) -> Result<usize> {
     let exact = known.iter().position(|other| other == word);
-    let loose = || known.iter().position(|it| name_key(it) == name_key(word));
+    let loose = || known.iter().position(|it| is_same_name(it, word));
     exact.or_else(loose).ok_or_else(|| {
         let suggestion = Suggestion::new(word, known.iter().map(String::as_str));
         anyhow!("the scenario has no {what} \"{}\"; {suggestion}", shortened(word))

@@ -7,8 +7,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::error::{FieldPath, Result};
-use super::model::{Amount, OneOrMany, Scenario, overlay, to_json};
-use crate::scenario::model::name_key;
+use super::model::{Amount, OneOrMany, Scenario, name_key, overlay, to_json};
 
 fn add_missing<T: Clone>(own: &mut BTreeMap<String, T>, other: &BTreeMap<String, T>) {
     let taken: HashSet<_> = own.keys().map(|name| name_key(name)).collect();

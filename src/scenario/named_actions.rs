@@ -6,10 +6,9 @@ use super::error::{ErrorKind, FieldPath, Result};
 use super::levels::move_level_to_stats;
 use super::model::{
     Action, Amount, BASIC_ACTION, CombatantDef, OneOrMany, Scenario, is_same_name, look_up,
-    overlay, to_json,
+    name_key, overlay, to_json,
 };
 use super::roster::combatant_field;
-use crate::scenario::model::name_key;
 
 pub const MAX_ACTIONS: usize = 100;
 pub const TOO_MANY_ACTIONS: ErrorKind = ErrorKind::Limit("100 actions for a combatant");

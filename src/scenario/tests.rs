@@ -65,8 +65,7 @@ fn filling_in_the_defaults_again_changes_nothing() {
     for name in built_in::names() {
         let Source::Scenario(draft) = Source::built_in(name).unwrap() else { panic!("{name}") };
         let mut scenario = draft.scenario.clone();
-        let creatures = Bestiary::built_in().unwrap().convert_all().creatures;
-        let mut bestiary = creatures;
+        let mut bestiary = Bestiary::built_in().unwrap().convert_all().creatures;
         bestiary.combatants.extend(draft.creatures.clone());
         bestiary.import_definitions(crate::files::library::d20());
         super::creatures::resolve_creatures(&bestiary, &mut scenario).unwrap();

@@ -122,6 +122,8 @@ impl Renews {
 pub struct Tags(u64);
 
 impl Tags {
+    /// How many different tags a battle can have.
+    pub const MAX_COUNT: usize = 64;
     pub const NONE: Self = Self(0);
 
     pub fn single(index: usize) -> Self {

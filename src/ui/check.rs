@@ -16,8 +16,7 @@ use crate::battle::compiled::{Action, Attribute, TargetScope, Walk};
 use crate::battle::{Battle, CompiledScenario, Pair, State, View};
 use crate::dice::{Dice, FixedDice};
 use crate::event::EventLog;
-use crate::scenario::model::name_key;
-use crate::scenario::model::{Amount, CombatantDef, Strike, look_up, to_json};
+use crate::scenario::model::{Amount, CombatantDef, Strike, is_same_name, look_up, to_json};
 use crate::scenario::{PreparedFight, split_number};
 use crate::terms::{CombatantId, Length, StatId, word};
 use crate::turn_order::Scheme;
@@ -77,7 +76,7 @@ impl<'a> ScenarioReport<'a> {
             let index = known
                 .iter()
                 .position(|stat| stat == name)
-                .or_else(|| known.iter().position(|stat| name_key(stat) == name_key(name)))?;
+                .or_else(|| known.iter().position(|stat| is_same_name(stat, name)))?;
             Some((name.as_str(), amount, Attribute::Stat(StatId::from_index(index))))
         })
     }

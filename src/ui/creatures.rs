@@ -12,8 +12,7 @@ use crate::dice::{Dice, FixedDice};
 use crate::event::EventLog;
 use crate::scenario::Scenario;
 use crate::scenario::creatures::search_by_words;
-use crate::scenario::model::CombatantDef;
-use crate::scenario::model::name_key;
+use crate::scenario::model::{CombatantDef, name_key};
 
 #[derive(Serialize)]
 pub struct BestiarySummary {

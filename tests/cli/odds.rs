@@ -209,3 +209,11 @@ fn csv_has_the_fights_of_a_series_and_the_actions() {
         &["team,combatant,fight,action,uses,hit,dealt,healed", "party,Hero,", ",Attack,2"],
     );
 }
+
+#[test]
+fn a_fight_with_no_file_is_named_in_a_whole_sentence() {
+    let error = Folder::new().error(
+        "odds --party 'fighter, cleric, wizard, rogue' --level 3 --vs '2 Ogre' --exact --budget 1",
+    );
+    assert_has(&error, &["error: this fight is too large"]);
+}

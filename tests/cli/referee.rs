@@ -121,3 +121,10 @@ fn a_new_name_in_a_series_is_an_opponent_whose_health_is_hidden() {
     assert_eq!([&state["Goblin Boss"]["team"], &state["Quill"]["team"]], ["monsters", "party"]);
     assert!(named(&folder.json("watch t.json")["combatants"], "Goblin Boss")["health"].is_null());
 }
+
+#[test]
+fn a_condition_is_listed_before_a_standing_aura() {
+    let play = "play --manual --party 'paladin, wizard' --level 6 --vs Ogre --no-save --plain";
+    let out = Folder::new().run_with(play, "next\ntag Wizard Paralyzed\nshow\n").out;
+    assert_has(&out, &["Paralyzed, Aura"]);
+}

@@ -37,7 +37,7 @@ impl ExactHints {
             save_margins: Margins::new(compiled, Roll::Saves),
             rolls_between_turns: compiled.chaos.is_some()
                 || compiled.rerolls()
-                || compiled.tosses_ties()
+                || compiled.reshuffles_ties()
                 || triggers.any(|trigger| trigger.properties().phase == Phase::BetweenTurns)
                 || compiled.usage().effects.iter().any(|rule| rule.save_ends.is_some()),
         }

@@ -214,8 +214,8 @@ impl CompiledScenario {
         !self.rerolled.is_empty()
     }
 
-    /// Under `declared` each round is a new race, so a tie is tossed again even without a reroll.
-    pub fn tosses_ties(&self) -> bool {
+    /// Under `declared` random ties are shuffled again each round, even without a reroll.
+    pub fn reshuffles_ties(&self) -> bool {
         self.scheme == Scheme::Declared && self.ties == TieRule::Random
     }
 

@@ -148,7 +148,6 @@ walks! {
     } => |compiled, usage| {
         usage.is_complex |= compiled.scheme == Scheme::Declared
             || compiled.rerolls()
-|| compiled.tosses_ties()
             || compiled.joins_damage
             || !matches!(compiled.concentration, Concentration::Unused);
     };

@@ -74,20 +74,26 @@ impl Loader<'_> {
         path: &Path,
         wanted: Option<&str>,
     ) -> Result<Creatures> {
+        let scope = self.scope_of(source, path)?;
         match source {
             Source::Scenario(draft) => {
-                let scope = self.catalog.scope_of(draft, path)?;
                 self.creatures_for(&self.with_party(draft, path)?, &scope, wanted)
             }
             Source::Save(save, _) => {
-                let scenario = &save.snapshot.fight.scenario;
-                self.creatures_for(scenario, &self.scope_of_save(scenario), wanted)
+                self.creatures_for(&save.snapshot.fight.scenario, &scope, wanted)
             }
         }
     }
 
+    pub fn scope_of(&self, source: &Source, path: &Path) -> Result<Scope> {
+        match source {
+            Source::Scenario(draft) => self.catalog.scope_of(draft, path),
+            Source::Save(save, _) => Ok(self.scope_of_save(&save.snapshot.fight.scenario)),
+        }
+    }
+
     /// `--bestiary` replaces the bestiaries that a save names.
-    pub fn scope_of_save(&self, scenario: &Scenario) -> Scope {
+    pub(super) fn scope_of_save(&self, scenario: &Scenario) -> Scope {
         let mut scope = Scope::of_loaded(scenario);
         scope.named.retain(|_| self.catalog.paths.is_empty());
         scope
@@ -135,7 +141,7 @@ impl Loader<'_> {
         let wanted = Vec::from_iter(bases.chain(later_enemies).chain(vs)).join(", ");
         if !wanted.is_empty() || vs.is_some() || !self.catalog.paths.is_empty() {
             let creatures = self.creatures_for(&scenario, &scope, Some(&wanted))?;
-            // Otherwise the opponents stay in the scenario, and need no second copy.
+            // A save needs its own copy of the opponents only if `--vs` or a series can replace them.
             if vs.is_some() || !scenario.fights.is_empty() {
                 scenario.own = creatures.all.own.clone();
             }

@@ -141,7 +141,7 @@ impl<'a> Columns<'a> {
             || cells().any(|cell| cell.ends_with('%') && !has_dice(cell))
             || is_vague && numbers().any(|number| number > MAX_BONUS_TO_HIT);
         let key = if key == "to_hit" && is_chance { "hit_chance" } else { key };
-        // Half a percent of critical hits is likelier than half of all hits.
+        // Under "Crit%", 0.5 more likely means 0.5% than 50%.
         let is_small_percentage = key == "crit_chance"
             && self.table.header.cell(index).contains('%')
             && numbers().any(|number| number >= 0.5);

@@ -7,8 +7,7 @@ use serde_json::Value;
 use crate::dice::formula::Formula;
 use crate::dice::notation::{MAX_DECIMALS, Name, parse_condition, parse_decimal};
 use crate::scenario::Scenario;
-use crate::scenario::model::name_key;
-use crate::scenario::model::to_json;
+use crate::scenario::model::{name_key, to_json};
 
 /// The scenario keys whose values are plain text. Any other string is a formula or a stat's name.
 #[rustfmt::skip]

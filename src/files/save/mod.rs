@@ -11,7 +11,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::replace::{BLANK_SEAL, seal};
+use super::replace::{CHECKSUM_PLACEHOLDER, with_checksum};
 use crate::parse::document::{check_json_size, from_json, json_error};
 use crate::parse::text::{MAX_BYTES, decode};
 use crate::play::{Control, Game, History};
@@ -48,7 +48,7 @@ struct File<'a> {
     format: &'static str,
     version: u64,
     by_hand: bool,
-    /// Only a save that a command can make again is sealed.
+    /// Only a save that a command can make again has one.
     #[serde(skip_serializing_if = "Option::is_none")]
     checksum: Option<&'static str>,
     #[serde(flatten)]
@@ -114,7 +114,7 @@ impl Save {
         let (by_hand, record) = (self.by_hand, Record::capture(&self.snapshot));
         let history =
             if let SavedHistory::Parsed(session) = &self.history { Some(session) } else { None };
-        let checksum = (!by_hand).then_some(BLANK_SEAL);
+        let checksum = (!by_hand).then_some(CHECKSUM_PLACEHOLDER);
         let file = File { format: FORMAT, version: VERSION, by_hand, checksum, record, history };
         let text = serde_json::to_string_pretty(&file)? + "\n";
         let battle = &text[..text.find("\n  \"history\":").unwrap_or(text.len())];
@@ -122,7 +122,7 @@ impl Save {
             text.len() as u64 <= MAX_BYTES && check_json_size(battle.as_bytes()).is_ok(),
             "the battle is past the limits of a file; it needs fewer combatants, stats or actions"
         );
-        Ok(if by_hand { text } else { seal(&text) }.into())
+        Ok(if by_hand { text } else { with_checksum(&text) }.into())
     }
 
     /// Whether JSON text claims to be a save, valid or not.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::Save;
-use crate::files::replace::{self, Policy, is_sealed};
+use crate::files::replace::{self, Policy, is_unedited};
 
 pub struct Slot {
     pub path: PathBuf,
@@ -34,9 +34,8 @@ impl Slot {
 
     /// Fails early if `write` would refuse to replace the file.
     pub fn check(&self, save: &Save) -> Result<()> {
-        let writing = Writing { slot: self, save };
-        let check = || replace::existing(&self.path)?.map(|it| writing.needs_copy(&it)).transpose();
-        check().map(drop).with_context(|| self.write_error())
+        replace::check(&self.path, &Writing { slot: self, save })
+            .with_context(|| self.write_error())
     }
 
     /// Returns the path of the copy, if one was made.
@@ -70,7 +69,7 @@ impl Policy for Writing<'_> {
                 Ok(other) if other.by_hand => "a battle that was played by hand is there",
                 Ok(other) => {
                     let is_rerun = !self.save.by_hand && other.is_same_battle(self.save);
-                    return Ok(self.slot.needs_copy || !(is_rerun && is_sealed(old)));
+                    return Ok(self.slot.needs_copy || !(is_rerun && is_unedited(old)));
                 }
             },
         };

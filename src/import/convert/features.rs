@@ -1,14 +1,14 @@
 //! Parses all of a creature's features, and links those that refer to one another.
 
 use crate::import::grammar::names::{Names, Spell, Vocabulary};
-use crate::import::grammar::words::{Roll, stems, strip_markup};
+use crate::import::grammar::words::{Roll, has_damage_dice, is_dice, stems, strip_markup};
 use crate::import::parser::action::{CHARGING, DamagePart, Step};
 use crate::import::parser::passives::Passive;
 use crate::import::parser::plan::{Call, Pick, Routine};
 use crate::import::parser::spellcasting::Spellcasting;
 use crate::import::parser::title::Title;
 use crate::import::parser::{ParsedText, library_entry};
-use crate::import::stat_block::{Feature, Section, StatBlock, Usage};
+use crate::import::stat_block::{Feature, LEGENDARY_INTRO, Section, StatBlock, Usage};
 use crate::scenario::error::shortened;
 
 pub const MAX_FEATURES: usize = 60;
@@ -89,10 +89,12 @@ const RULE_WORDS: &str = "advantage damage action save attack hp resistance immu
 /// With one of these, a text is not the standard trait, but a narrower or a costlier one.
 const NARROWING_WORDS: &str = "only while except loses expends";
 
+/// Whether a text may be the library's trait `entry` in other words.
 fn is_reworded(entry: &str, words: &[String]) -> bool {
     let has = |word: &String| words.contains(word);
     let key_words =
         KEY_WORDS.iter().find(|(name, _)| *name == entry).map_or("", |(_, words)| words);
+    // The standard Evasion says "only half damage".
     let is_narrower = entry != "Evasion" && stems(NARROWING_WORDS).iter().any(has);
     let is_flavor = !stems(RULE_WORDS).iter().any(has);
     is_flavor || stems(key_words).iter().all(has) && !is_narrower
@@ -113,10 +115,7 @@ fn may_limit_uses(unparsed: &[String]) -> bool {
 /// the library, or "" if it does not affect a fight.
 fn resolve_by_name(entry: &str, text: &str, parsed: &mut ParsedText) {
     let words = stems(text);
-    let is_dice = |word: &String| word.contains('d') && Roll::parse(word).is_some();
-    let deals_damage =
-        words.windows(3).any(|window| is_dice(&window[0]) && window.contains(&"damage".into()));
-    if entry.is_empty() && !deals_damage && !parsed.action.harms() {
+    if entry.is_empty() && !has_damage_dice(&words) && !parsed.action.harms() {
         *parsed = ParsedText { is_partly_irrelevant: true, ..ParsedText::default() };
     } else if !entry.is_empty() && parsed.passives.is_empty() && is_reworded(entry, &words) {
         let name = entry.into();
@@ -151,7 +150,7 @@ fn parse(feature: Feature, mut title: Title, names: Names) -> ParsedFeature {
     }
     // As in "While in its lair, it can take 3 legendary actions".
     let is_conditional = ["While ", "If ", "In "].iter().any(|word| text.starts_with(word));
-    if title.name == "Uses" && is_conditional && !parsed.unparsed.is_empty() {
+    if title.name == LEGENDARY_INTRO && is_conditional && !parsed.unparsed.is_empty() {
         parsed.legendary_uses = Some(0);
     }
     let is_magic = title.spell_level.is_some()

@@ -272,7 +272,7 @@ impl Converter {
                 candidate.require(needs);
             }
             // With an unknown requirement, only an attack is assumed to be worth using. If it may
-            // not be allowed, it is used only for want of another.
+            // not be allowed, it is used only if the creature has no other.
             let may_be_forbidden = parsed.has_unparsed_target
                 || title.unparsed.is_some() && candidate.limits.is_empty();
             let is_attack =

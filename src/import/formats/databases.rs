@@ -10,6 +10,13 @@ use crate::dnd5e::abilities::{ABILITIES, CONSTITUTION, DEXTERITY, ability_index,
 use crate::import::grammar::words::capitalize;
 use crate::import::stat_block::{Feature, InitiativeRoll, Section, StatBlock, Usage};
 
+/// The fields that CritterDB derives from the others, and the name of the armor.
+#[rustfmt::skip]
+const CRITTER_DB_REPEATS: &[&str] = &[
+    "extraHealthFromConstitution", "armorType", "armorTypeStr", "challengeRatingStr", "abilityScoreStrs",
+    "abilityScoreModifiers",
+];
+
 fn usage(limit: &Value) -> Option<Usage> {
     let kind = text(&limit["type"]).to_lowercase();
     match ["min_value", "times", "param"].iter().find_map(|key| integer(&limit[key])) {
@@ -66,9 +73,8 @@ pub fn database_or_open5e_v1(record: &Fields) -> Result<StatBlock> {
     });
     let keyed =
         record.keys().filter_map(|key| Some((key.strip_suffix("_save")?.into(), &record[key])));
-    let dice = ["hit_dice", "hit_points_roll"].map(|key| record.text(key));
     // 5e-database fits its roll to the hit points, even to wrong ones, so the bare dice come first.
-    let dice = dice.into_iter().find(|dice| !dice.is_empty()).unwrap_or_default();
+    let dice = record.first_text(&["hit_dice", "hit_points_roll"]).unwrap_or_default();
     let numbers = Numbers {
         health: with_detail(record.text("hit_points"), &dice),
         armor,
@@ -109,11 +115,10 @@ pub fn open5e_v2(record: &Fields) -> Result<StatBlock> {
         feature(section, action)
     };
     let challenges = ["challenge_rating", "challenge_rating_text", "challenge_rating_decimal"];
-    let mut challenges = challenges.map(|key| record.text(key)).into_iter();
     let numbers = Numbers {
         health: with_detail(record.text("hit_points"), &record.text("hit_dice")),
         armor: with_detail(record.text("armor_class"), &record.text("armor_detail")),
-        challenge: challenges.find(|text| !text.is_empty()).unwrap_or_default(),
+        challenge: record.first_text(&challenges).unwrap_or_default(),
         saves: record.text("saving_throws_all"),
         scores: ABILITIES.map(|ability| integer(&record["ability_scores"][ability])),
     };
@@ -193,13 +198,12 @@ pub fn critter_db(record: &Fields) -> Result<StatBlock> {
         let bonus = integer(&save["value"]).or(integer(&save["modifier"])).or_else(proficient);
         bonus.map_or(name.clone(), |bonus| format!("{name} {bonus:+}"))
     };
-    let health = ["hitPointsStr", "hitPoints"].map(|key| stats.text(key));
     let dice =
         integer(&stats["numHitDie"]).zip(integer(&stats["hitDieSize"])).map(|(count, sides)| {
             format!("{count}d{sides}{:+}", count.saturating_mul(modifier(scores[CONSTITUTION])))
         });
     let numbers = Numbers {
-        health: health.into_iter().find(|text| !text.is_empty()).or(dice).unwrap_or_default(),
+        health: stats.first_text(&["hitPointsStr", "hitPoints"]).or(dice).unwrap_or_default(),
         armor: stats.text("armorClass"),
         challenge: stats.text("challengeRating"),
         saves: Vec::from_iter(items(&stats["savingThrows"]).iter().map(save)).join(", "),
@@ -221,19 +225,7 @@ pub fn critter_db(record: &Fields) -> Result<StatBlock> {
         features: all,
         ..numbers.read(&record.text("name"))?
     };
-    stats.skip(&[
-        "proficiencyBonus",
-        "numHitDie",
-        "hitDieSize",
-        "extraHealthFromConstitution",
-        "armorType",
-    ]);
-    stats.skip(&[
-        "armorTypeStr",
-        "challengeRatingStr",
-        "abilityScoreStrs",
-        "abilityScoreModifiers",
-    ]);
+    stats.skip(CRITTER_DB_REPEATS);
     block.notes.extend(stats.unread());
     Ok(block)
 }

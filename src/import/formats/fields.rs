@@ -1,15 +1,15 @@
 //! Accounts for every field of a record. Each is read, known to be harmless, or noted.
 
 use std::cell::RefCell;
-use std::collections::HashSet;
 use std::ops::Index;
 use std::sync::LazyLock;
 
 use anyhow::Result;
+use foldhash::HashSet;
 use serde_json::Value;
 
 use super::values::{entries, text};
-use crate::import::grammar::words::{Roll, stems};
+use crate::import::grammar::words::{has_damage_dice, stems};
 use crate::import::stat_block::StatBlock;
 use crate::scenario::error::shortened;
 
@@ -47,18 +47,16 @@ fn is_harmless(key: &str) -> bool {
 
 /// Whether a text that is expected to be lore has a saving throw, an attack or damage in it.
 pub fn has_rules(text: &str) -> bool {
-    let is_dice = |word: &str| word.contains('d') && Roll::parse(word).is_some();
     let words = stems(text);
     let has_roll = words.windows(2).any(|pair| pair == ["save", "dc"] || pair == ["to", "hit"]);
     let has_save = words.windows(4).any(|run| run[0] == "dc" && run[3] == "save");
-    let has_damage = words.windows(3).any(|run| is_dice(&run[0]) && run.contains(&"damage".into()));
-    has_roll || has_save || has_damage
+    has_roll || has_save || has_damage_dice(&words)
 }
 
 /// A record that remembers which of its fields were looked at.
 pub struct Fields<'a> {
     record: &'a Value,
-    read: RefCell<HashSet<String>>,
+    read: RefCell<HashSet<&'a str>>,
 }
 
 impl<'a> Fields<'a> {
@@ -77,9 +75,14 @@ impl<'a> Fields<'a> {
         Ok(block)
     }
 
+    fn mark_as_read(&self, key: &str) {
+        let field = self.record.as_object().and_then(|fields| fields.get_key_value(key));
+        self.read.borrow_mut().extend(field.map(|(key, _)| key.as_str()));
+    }
+
     /// Marks fields that only repeat what others say.
     pub fn skip(&self, keys: &[&str]) {
-        self.read.borrow_mut().extend(keys.iter().map(|key| key.to_string()));
+        keys.iter().for_each(|key| self.mark_as_read(key));
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &'a str> {
@@ -88,6 +91,12 @@ impl<'a> Fields<'a> {
 
     pub fn text(&self, key: &str) -> String {
         text(&self[key])
+    }
+
+    /// The text of the first of these fields that has any. All of them count as read.
+    pub fn first_text(&self, keys: &[&str]) -> Option<String> {
+        self.skip(keys);
+        keys.iter().map(|key| self.text(key)).find(|text| !text.is_empty())
     }
 
     /// The fields that were not looked at and may matter, each as "key: value".
@@ -108,7 +117,7 @@ impl Index<&str> for Fields<'_> {
     type Output = Value;
 
     fn index(&self, key: &str) -> &Value {
-        self.read.borrow_mut().insert(key.into());
+        self.mark_as_read(key);
         &self.record[key]
     }
 }

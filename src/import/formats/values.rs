@@ -50,6 +50,15 @@ pub fn text(value: &Value) -> String {
     joined(value, ", ").replace('\n', " ")
 }
 
+/// Whether `text` would give anything. It stops at the first part that does.
+fn has_text(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(has_text),
+        Value::Object(fields) => fields.values().any(has_text),
+        _ => !text(value).is_empty(),
+    }
+}
+
 pub fn lines(value: &Value) -> String {
     joined(value, "\n")
 }
@@ -73,7 +82,7 @@ pub fn features(
 ) -> Vec<Feature> {
     let mut features = Vec::new();
     for (&section, key) in Section::ALL.iter().zip(keys) {
-        let listed = items(&record[key]).iter().filter(|item| !text(item).is_empty());
+        let listed = items(&record[key]).iter().filter(|item| has_text(item));
         features.extend(listed.map(|item| read(section, item)));
     }
     features
@@ -82,7 +91,7 @@ pub fn features(
 /// The introduction to the legendary actions, which says how many there are.
 pub fn legendary_intro(intro: &str) -> Option<Feature> {
     // Some exports have a word like "None" in an empty field.
-    intro.contains(' ').then(|| Feature::new(Section::LegendaryActions, "Uses", intro))
+    intro.contains(' ').then(|| Feature::unnamed(Section::LegendaryActions, intro))
 }
 
 /// `keys` are those of the speed, the senses and the languages.

@@ -76,7 +76,6 @@ impl Names<'_> {
     /// Finds an action by its whole name, or else by the end or the start of its name.
     pub fn action(&self, words: &[Word]) -> Option<usize> {
         let stems = || words.iter().map(|word| &word.stem);
-        let first = |matches: &dyn Fn(&[String]) -> bool| self.first_action(matches);
         let is_distinctive =
             |word: &Word| word.stem.len() > 2 && word.importance == Importance::Plain;
         let exact = self.exact_action(words);
@@ -84,9 +83,9 @@ impl Names<'_> {
             return exact;
         }
         let is_like_word = |last: &String| matches!(words, [word] if is_like(last, &word.stem));
-        first(&|name| name.iter().rev().take(words.len()).eq(stems().rev()))
-            .or_else(|| first(&|name| name.iter().take(words.len()).eq(stems())))
-            .or_else(|| first(&|name| name.last().is_some_and(is_like_word)))
+        self.first_action(&|name| name.iter().rev().take(words.len()).eq(stems().rev()))
+            .or_else(|| self.first_action(&|name| name.iter().take(words.len()).eq(stems())))
+            .or_else(|| self.first_action(&|name| name.last().is_some_and(is_like_word)))
     }
 }
 

@@ -268,6 +268,20 @@ pub fn max_importance(words: &[Word]) -> Importance {
     words.iter().map(|word| word.importance).max().unwrap_or_default()
 }
 
+/// Whether a text has a term of the rules in it.
+pub fn has_rule_word(text: &str) -> bool {
+    max_importance(&words(&normalize(text))) >= Importance::Rule
+}
+
+pub fn is_dice(stem: &str) -> bool {
+    stem.contains('d') && Roll::parse(stem).is_some()
+}
+
+/// Whether the stems have dice of damage, as in "2d6 fire damage".
+pub fn has_damage_dice(stems: &[String]) -> bool {
+    stems.windows(3).any(|run| is_dice(&run[0]) && run.iter().any(|stem| stem == "damage"))
+}
+
 pub fn stems(text: &str) -> Vec<String> {
     split(&normalize(text)).into_iter().map(|word| word.0).collect()
 }

@@ -91,7 +91,7 @@ impl ParsedText {
             let chooses_targets = !parser.builder.action.harms();
             let starts_with_if =
                 matches!(segments.first(), Some(Segment::Unparsed(words)) if words[0].stem == "if");
-            let has_unknown_target = chooses_targets && names_unknown_target(&segments);
+            let has_unknown_target = chooses_targets && picks_unknown_targets(&segments);
             let is_understood = parser.parse_sentence(&segments)
                 && !(index == 0 && starts_with_if)
                 && !has_unknown_target;
@@ -147,7 +147,7 @@ fn is_requirement(sentence: &[Word]) -> bool {
         || lead_in.any(|word| target_states.contains(&word.stem))
 }
 
-/// Whether words speak of a repeated save, or of something that ends other than a turn.
+/// Whether a sentence repeats a save or ends an effect. "The end of its turn" does not count.
 fn may_end_early(stems: &[String]) -> bool {
     let next = stems.iter().skip(1).map(String::as_str).chain([""]);
     stems.iter().zip(next).any(|(word, next)| match word.as_str() {
@@ -157,7 +157,7 @@ fn may_end_early(stems: &[String]) -> bool {
 }
 
 /// Whether a roll is aimed at someone whom no phrase describes: "each sleeping creature".
-fn names_unknown_target(segments: &[Segment<Kind>]) -> bool {
+fn picks_unknown_targets(segments: &[Segment<Kind>]) -> bool {
     let has =
         |kinds: &[Kind]| segments.iter().filter_map(Segment::kind).any(|it| kinds.contains(&it));
     let picks = |segment: &Segment<Kind>| {

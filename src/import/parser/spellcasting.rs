@@ -111,6 +111,7 @@ impl Spellcasting {
         let is_precast = text.contains("before combat");
         casting.unknown.extend((all.len() > MAX_WORDS).then(|| "the rest of a long list".into()));
         let source = |words: &[Word]| &text[words[0].range.start..words[words.len() - 1].range.end];
+        let is_in_list = |words: &[Word]| text[..words[0].range.start].contains(':');
         let is_heading = |run: &[Word]| {
             let after = text[run[run.len() - 1].range.end..].trim_start_matches([')', ' ']);
             source(run).contains(':') || after.starts_with(':')
@@ -120,15 +121,15 @@ impl Spellcasting {
             let clause = match segment {
                 Segment::Clause(clause) => clause,
                 Segment::Unparsed(run) => {
-                    let is_in_list = text[..run[0].range.start].contains(':');
+                    let starts_list = is_in_list(run) && is_heading(run);
                     if frequency.is_some()
-                        || is_in_list && is_heading(run)
+                        || starts_list
                         || max_importance(run) == Importance::Critical
                     {
                         casting.unknown.push(source(run).into());
                     }
                     // The spells under an unknown heading are not cast as often as those above it.
-                    frequency = frequency.filter(|_| !is_in_list || !is_heading(run));
+                    frequency = frequency.filter(|_| !starts_list);
                     continue;
                 }
             };
@@ -172,8 +173,7 @@ impl Spellcasting {
                 (ListClause::SelfOnly, _) => casting.spells.last_mut()?.is_self_only = true,
                 (ListClause::Spell, None) => {
                     let named = matched.part("spell")?.words();
-                    let is_in_list = text[..named[0].range.start].contains(':');
-                    let matters = is_in_list && spell(named) != Some(Spell::NonCombat);
+                    let matters = is_in_list(named) && spell(named) != Some(Spell::NonCombat);
                     casting.unknown.extend(matters.then(|| source(named).into()));
                 }
                 (ListClause::Ignored, _) => {}

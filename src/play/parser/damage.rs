@@ -46,7 +46,7 @@ impl Parser<'_> {
         match known.position(|tag| is_same_name(tag, name)) {
             Some(index) => Some(Tags::single(index)),
             None if usual.is_none() => None,
-            None if count >= 64 => Some(Tags::NONE),
+            None if count >= Tags::MAX_COUNT => Some(Tags::NONE),
             None => {
                 self.new_words.tags.push(name.into());
                 Some(Tags::single(count))

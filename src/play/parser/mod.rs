@@ -20,7 +20,7 @@ use crate::dice::notation::roll_text;
 use crate::record::Snapshot;
 use crate::scenario::Scenario;
 use crate::scenario::error::{likely_typo_of, shortened};
-use crate::scenario::model::name_key;
+use crate::scenario::model::is_same_name;
 use crate::terms::CombatantId;
 
 pub struct Parser<'a> {
@@ -43,7 +43,7 @@ impl Parser<'_> {
         known: impl Iterator<Item = &'k str> + Clone,
     ) -> CommandResult<()> {
         let word = join(typed);
-        let is_known = known.clone().any(|name| name_key(name) == name_key(&word));
+        let is_known = known.clone().any(|name| is_same_name(name, &word));
         self.reject_typo(typed, likely_typo_of(&word, known).filter(|_| !is_known))
     }
 

@@ -6,8 +6,7 @@ use crate::play::command::{CommandError, CommandResult, Move, Verb};
 use crate::play::keywords::{CONDITIONS, is_concentration};
 use crate::play::tokens::{Token, join, skip, without};
 use crate::scenario::model::{is_same_name, look_up};
-use crate::scenario::split_number;
-use crate::scenario::{PreparedFight, Scenario};
+use crate::scenario::{PreparedFight, Scenario, split_number};
 use crate::terms::CombatantId;
 
 impl Parser<'_> {
@@ -31,7 +30,7 @@ impl Parser<'_> {
         }
         let (targets, tokens) = self.split_names(Verb::Tag, tokens)?;
         let mut tokens = tokens.to_vec();
-        // The book names this condition by its noun.
+        // The book calls the library's condition Exhausted "exhaustion".
         if tokens.first().is_some_and(|word| word.is("exhaustion"))
             && self.can_use_library(&tokens[..1])
         {

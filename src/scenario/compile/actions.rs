@@ -4,8 +4,7 @@ use super::context::{Compiler, Scope, first_set, non_negative, required};
 use super::formulas::Reads;
 use crate::battle::compiled::*;
 use crate::scenario::error::{ErrorKind, FieldPath, Result};
-use crate::scenario::model::name_key;
-use crate::scenario::model::{self, CombatantDef, FlagOr, Free};
+use crate::scenario::model::{self, CombatantDef, FlagOr, Free, is_same_name};
 use crate::scenario::named_actions::{MAX_ACTIONS, TOO_MANY_ACTIONS};
 use crate::scenario::roster::validate_name;
 use crate::terms::ActionId;
@@ -242,7 +241,7 @@ fn to_when(condition: Option<Formula>) -> When {
 }
 
 fn has_name(actions: &[Action], name: &str) -> bool {
-    actions.iter().any(|action| name_key(&action.name) == name_key(name))
+    actions.iter().any(|action| is_same_name(&action.name, name))
 }
 
 /// A triggered action that only cancels or prevents needs no target.

@@ -7,7 +7,6 @@ use crate::dice::Percent;
 use crate::dice::formula::{self, Operator};
 use crate::dice::notation::*;
 use crate::scenario::error::{ErrorKind, FieldPath, Result, ScenarioError, Suggestion};
-use crate::scenario::model::name_key;
 use crate::scenario::model::{Amount, CombatantDef, Scenario, is_same_name, look_up};
 use crate::scenario::named_actions::{EXPANSION_TOO_LARGE, MAX_EXPANDED_SIZE};
 use crate::scenario::numbers::{Parser, parse, parse_percent};
@@ -351,7 +350,7 @@ impl Compiler<'_> {
         stat: &str,
         field: &FieldPath,
     ) -> Result<Variable> {
-        let is_named = |known: &&Team| name_key(&known.name) == name_key(team);
+        let is_named = |known: &&Team| is_same_name(&known.name, team);
         let Some(found) = self.teams.iter().find(is_named) else {
             let names = self.teams.iter().map(|team| &team.name);
             return field.fail(ErrorKind::unknown("team", team, names));

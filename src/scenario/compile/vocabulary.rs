@@ -8,8 +8,7 @@ use crate::battle::compiled::{Attribute, Keyword, Symbols};
 use crate::dice::notation::is_valid_stat_name;
 use crate::effects::EffectFilter;
 use crate::scenario::error::{ErrorKind, FieldPath, Result};
-use crate::scenario::model::name_key;
-use crate::scenario::model::{Scenario, Tag, TextOr};
+use crate::scenario::model::{Scenario, Tag, TextOr, name_key};
 use crate::scenario::roster::{combatant_field, validate_name};
 use crate::terms::{DamageType, KeywordId, LabelId, StatId, Tags, TextId, WhileId};
 
@@ -106,7 +105,7 @@ impl Vocabulary {
             listed: HashSet::new(),
             labels: Interner::new(symbols.labels, 10_000, "10,000 different names of effects"),
             types: Interner::new(symbols.types, 64, "63 different damage types"),
-            tags: Interner::new(symbols.tags, 64, "64 different tags"),
+            tags: Interner::new(symbols.tags, Tags::MAX_COUNT, "64 different tags"),
             keywords: Interner::new(Vec::new(), 10_000, "10,000 different words in event.is"),
             whiles: symbols.whiles.into_iter().collect(),
             texts: Vec::new(),

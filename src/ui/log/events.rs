@@ -5,7 +5,6 @@ use crate::battle::compiled::{Formula, TargetScope};
 use crate::battle::{MAX_ACTIVATIONS, MAX_TRIGGER_DEPTH, State};
 use crate::effects::{Effect, EffectType};
 use crate::event::*;
-use crate::terms::DamageType;
 use crate::terms::*;
 use crate::ui::effects;
 use crate::ui::localizer::Localizer;

@@ -11,10 +11,9 @@ use super::fields::Fields;
 use super::numbers::{Numbers, with_detail};
 use super::values::*;
 use crate::dnd5e::abilities::{ABILITIES, DEXTERITY};
-use crate::import::stat_block::{Feature, InitiativeRoll, Section, StatBlock};
+use crate::import::stat_block::{Feature, InitiativeRoll, SIZES, Section, StatBlock};
 
 const SECTION_KEYS: [&str; 6] = ["trait", "action", "bonus", "reaction", "legendary", "mythic"];
-const SIZES: [&str; 6] = ["Tiny", "Small", "Medium", "Large", "Huge", "Gargantuan"];
 /// The lists of spells that are grouped by a number, each with its heading in a book.
 const LIMITED_LISTS: [(&str, &str); 9] = [
     ("recharge", "Recharge N-6"),

@@ -1,21 +1,21 @@
 //! Reads the features of a stat block in text, and the headings between them.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use anyhow::{Result, ensure};
 
 use crate::import::formats::fields::has_rules;
 use crate::import::formats::markup::Line;
-use crate::import::grammar::words::{Importance, max_importance, normalize, words};
+use crate::import::grammar::words::has_rule_word;
 use crate::import::record::{MAX_RECORD_BYTES, TOO_LARGE};
 use crate::import::stat_block::{Feature, Section};
 
 const SMALL_WORDS: [&str; 14] =
     ["a", "an", "and", "the", "of", "or", "to", "in", "on", "with", "from", "for", "by", "into"];
 const MAX_NAME_WORDS: usize = 7;
-/// What stands under a heading that starts so is no part of the usual fight.
+/// A heading that starts with one of these is over optional rules, which are ignored.
 const OPTIONAL_RULES: [&str; 2] = ["variant", "regional effects"];
-/// Under a heading with one of these, only a roll or damage matters, and not every word of the rules.
+/// Text under these headings is lore, and is noted only if it has a roll or damage in it.
 #[rustfmt::skip]
 const LORE_HEADINGS: [&str; 12] = [
     "description", "ecology", "lore", "environment", "habitat", "background", "appearance", "tactics",
@@ -59,7 +59,7 @@ pub fn split_feature(line: &Line) -> Option<(&str, &str)> {
 }
 
 /// Whether a line is a heading over features, like "Villain Actions".
-pub fn heads_features(line: &Line) -> bool {
+pub fn is_feature_heading(line: &Line) -> bool {
     let text = line.text.trim_end_matches(':');
     let words: Vec<_> = text.split(' ').collect();
     let is_titled = words.iter().all(|word| word.starts_with(char::is_uppercase));
@@ -73,11 +73,11 @@ struct Reader {
     lore: HashSet<usize>,
     section: Section,
     /// The sections that have had a heading.
-    seen: Vec<Section>,
+    seen: BTreeSet<Section>,
     /// The level of the section's heading, if it is one in Markdown.
     level: Option<usize>,
-    /// The unknown heading that the lines are under, if any.
-    other_heading: String,
+    /// The text of the heading that the lines are under.
+    heading: String,
     /// Whether the last feature may go on in the next line.
     is_open: bool,
     is_after_gap: bool,
@@ -89,9 +89,9 @@ pub fn read(lines: &[Line], name_level: Option<usize>) -> Result<Vec<Feature>> {
         features: Vec::new(),
         lore: HashSet::new(),
         section: Section::Traits,
-        seen: Vec::new(),
+        seen: BTreeSet::new(),
         level: None,
-        other_heading: String::new(),
+        heading: String::new(),
         is_open: false,
         is_after_gap: true,
     };
@@ -100,7 +100,7 @@ pub fn read(lines: &[Line], name_level: Option<usize>) -> Result<Vec<Feature>> {
         size += line.text.len();
         let is_next_topic = line.heading.is_some_and(|level| Some(level) <= name_level)
             && section(line).is_none()
-            && !heads_features(line);
+            && !is_feature_heading(line);
         let is_long_lore = size > MAX_RECORD_BYTES && reader.section == Section::Other;
         if is_next_topic || is_long_lore || line.is_border && !reader.features.is_empty() {
             break;
@@ -132,12 +132,12 @@ impl Reader {
             }
             (Some(section), _) => self.start_section(section, line),
             _ if line.text.is_empty() => {}
-            _ if may_begin && heads_features(line) => self.start_section(Section::Other, line),
+            _ if may_begin && is_feature_heading(line) => self.start_section(Section::Other, line),
             _ if line.heading.is_none()
                 && self.section == Section::Other
                 && OPTIONAL_RULES
                     .iter()
-                    .any(|start| self.other_heading.to_lowercase().starts_with(start)) => {}
+                    .any(|start| self.heading.to_lowercase().starts_with(start)) => {}
             _ if is_subheading && self.section != Section::Other => {
                 self.start_feature(&line.text, "")
             }
@@ -150,7 +150,7 @@ impl Reader {
                     last.text.extend([if last.text.is_empty() { "" } else { " " }, &line.text])
                 }
                 None if self.section == Section::Other => {
-                    self.start_feature(&self.other_heading.clone(), &line.text)
+                    self.start_feature(&self.heading.clone(), &line.text)
                 }
                 None => self.start_feature(&Feature::unnamed(self.section, "").name, &line.text),
             },
@@ -159,13 +159,12 @@ impl Reader {
 
     fn start_section(&mut self, section: Section, heading: &Line) {
         (self.section, self.level, self.is_open) = (section, heading.heading, false);
-        self.other_heading = heading.text.clone();
-        self.seen.push(section);
-        self.seen.dedup();
+        self.heading = heading.text.clone();
+        self.seen.insert(section);
     }
 
     fn start_feature(&mut self, name: &str, text: &str) {
-        let heading = self.other_heading.to_lowercase();
+        let heading = self.heading.to_lowercase();
         if LORE_HEADINGS.iter().any(|word| heading.contains(word)) {
             self.lore.insert(self.features.len());
         }
@@ -190,7 +189,7 @@ impl Reader {
         }
         let may_matter = |(index, feature): &(usize, Feature)| match feature.section {
             Section::Other if self.lore.contains(index) => has_rules(&feature.text),
-            Section::Other => max_importance(&words(&normalize(&feature.text))) >= Importance::Rule,
+            Section::Other => has_rule_word(&feature.text),
             _ => true,
         };
         let kept = std::mem::take(&mut self.features).into_iter().enumerate().filter(may_matter);

@@ -2,11 +2,11 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::features::{heads_features, section, split_feature};
+use super::features::{is_feature_heading, section, split_feature};
 use crate::dnd5e::abilities::{ABILITIES, ability_index};
 use crate::import::formats::markup::Line;
 use crate::import::formats::numbers::Numbers;
-use crate::import::grammar::words::{Importance, max_importance, normalize, number, stems, words};
+use crate::import::grammar::words::{has_rule_word, number, stems};
 use crate::import::stat_block::StatBlock;
 use crate::import::unsupported;
 
@@ -50,6 +50,7 @@ const LABELS: &[(&str, Label)] = &[
     ("alignment", Label::Ignored), ("xp", Label::Ignored), ("pb", Label::Ignored), ("passive perception", Label::Ignored),
 ];
 
+/// The labels that are recognized in the middle of a line too.
 #[rustfmt::skip]
 const RUN_ON_LABELS: [&str; 9] = [
     " Hit Points", " Speed ", " Saving Throws", " Damage Res", " Damage Imm", " Damage Vul", " Condition Imm",
@@ -96,7 +97,8 @@ impl Header {
             !is_label && (is_sentence || is_after_challenge && label(line).is_none())
         });
         let is_after_scores = || self.line(Label::Scores).is_some_and(|it| numbers(it).len() >= 6);
-        let is_heading = line.heading.is_some() && label(line).is_none() || heads_features(line);
+        let is_heading =
+            line.heading.is_some() && label(line).is_none() || is_feature_heading(line);
         is_feature || section(line).is_some() || is_heading && is_after_scores()
     }
 
@@ -124,7 +126,8 @@ impl Header {
         let is_ignored = is_score && numbers(&line.text).is_empty();
         let continues = |(label, text): &&mut (Label, String)| {
             let is_list = DEFENSES.contains(label) || *label == Label::Saves;
-            let has_label = line.bold.is_some() || !is_list && has_rule_word(&line.text);
+            let states_rule = || line.text.contains("Weakness") || has_rule_word(&line.text);
+            let has_label = line.bold.is_some() || !is_list && states_rule();
             text.is_empty()
                 || text.ends_with([',', ';'])
                 || !line.text.starts_with(char::is_uppercase)
@@ -153,14 +156,15 @@ impl Header {
         let (armor, initiative) = split_at_label(rest, "Initiative");
         let (health, later_initiative) = split_at_label(health, "Initiative");
         let scores = self.line(Label::Scores).map(read_scores);
-        let (numbers, saves) =
+        // Missing hit points or armor are reported before a mistake in the scores.
+        let (values, saves) =
             scores.as_ref().and_then(|it| it.as_ref().ok()).cloned().unwrap_or_default();
         let numbers = Numbers {
             health: join_digits(self.line(Label::Health).unwrap_or(health), 3),
             armor: join_digits(armor, 2),
             challenge: line(Label::Challenge).into(),
             saves: line(Label::Saves).into(),
-            scores: numbers,
+            scores: values,
         };
         let mut block = numbers.read(name)?;
         scores.context("its scores are missing; write them like STR 10 (+0) DEX 14 (+2)")??;
@@ -179,10 +183,6 @@ impl Header {
         }
         Ok(block)
     }
-}
-
-fn has_rule_word(text: &str) -> bool {
-    text.contains("Weakness") || max_importance(&words(&normalize(text))) >= Importance::Rule
 }
 
 fn split_at_label<'a>(line: &'a str, label: &str) -> (&'a str, &'a str) {

@@ -10,9 +10,8 @@ use super::fields::has_rules;
 use super::markup::{Line, lines, rejoin};
 use crate::import::grammar::words::title_case;
 use crate::import::record::{MAX_RECORD_BYTES, MAX_RECORDS, Record, TOO_LARGE};
-use crate::import::stat_block::StatBlock;
+use crate::import::stat_block::{SIZES, StatBlock};
 
-const SIZES: [&str; 6] = ["tiny", "small", "medium", "large", "huge", "gargantuan"];
 /// The hit points follow the armor class within this many lines.
 const MAX_LINES_TO_HEALTH: usize = 4;
 /// The name is within this many lines above the armor class.
@@ -23,7 +22,11 @@ const MAX_NAME_WORDS: usize = 10;
 
 fn is_size_line(line: &Line) -> bool {
     line.text.len() < 100
-        && line.text.split(' ').next().is_some_and(|word| SIZES.contains(&&*word.to_lowercase()))
+        && line
+            .text
+            .split(' ')
+            .next()
+            .is_some_and(|word| SIZES.iter().any(|size| size.eq_ignore_ascii_case(word)))
 }
 
 /// Whether a line is a sentence or a labelled line, and so no name.
@@ -84,7 +87,7 @@ fn kind_in(line: &Line) -> Option<&str> {
     if is_size_line(line) {
         return Some(text.rsplit_once(',').map_or(text, |(kind, _)| kind));
     }
-    let start = SIZES.iter().find_map(|size| text.find(&format!(" {} ", title_case(size))))?;
+    let start = SIZES.iter().find_map(|size| text.find(&format!(" {size} ")))?;
     text[start + 1..].split([',', '.']).next()
 }
 

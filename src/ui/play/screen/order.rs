@@ -16,8 +16,7 @@ use crate::ui::play::format;
 use crate::ui::play::turn_preview::{self, TurnPreview};
 use crate::ui::standings::{self, HealthBar, badges};
 use crate::ui::terminal::{first_visible, scroll_indicator, title_bar};
-use crate::ui::text::fit_name;
-use crate::ui::text::{Style, fit, max_width, pad, strip_styles, width};
+use crate::ui::text::{Style, fit, fit_name, max_width, pad, strip_styles, width};
 
 /// The columns that a row needs besides its name and team, with a little room for conditions.
 const ROW_OVERHEAD: usize = 46;
