@@ -18,6 +18,7 @@ pub mod order_preview;
 pub mod plan;
 pub mod play_table;
 mod position;
+pub mod profile;
 pub mod rollouts;
 pub mod runaway;
 pub mod sampled;

@@ -50,7 +50,14 @@ pub struct Reserves {
 
 /// Everything that a party member can run out of. What several share is listed for the first.
 pub fn resources(compiled: &CompiledScenario) -> impl Iterator<Item = (CombatantId, &Resource)> {
-    let all = compiled.party_side().flat_map(|id| {
+    resources_of(compiled, compiled.party_side())
+}
+
+pub fn resources_of(
+    compiled: &CompiledScenario,
+    members: impl Iterator<Item = CombatantId>,
+) -> impl Iterator<Item = (CombatantId, &Resource)> {
+    let all = members.flat_map(|id| {
         let all = compiled.template(id).resources.iter();
         all.filter(|it| it.kind == ResourceKind::Consumable).map(move |resource| (id, resource))
     });

@@ -20,6 +20,22 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
+    /// The members of a group beyond the number that is rolled take no part in this battle.
+    pub(super) fn roll_group_sizes(&mut self) {
+        let mut end = 0;
+        for group in self.compiled.instances.chunk_by(|a, b| a.def_index == b.def_index) {
+            end += group.len();
+            let Some(min) = group[0].template.min_count else { continue };
+            let absent = self.chance.pick(group.len() as u32 - min + 1) as usize;
+            for id in (end - absent..end).map(CombatantId::from_index) {
+                self.state.update(id, |combatant| {
+                    combatant.set_without_health(Life::Dead);
+                    combatant.removed = true;
+                });
+            }
+        }
+    }
+
     /// Those who are due join. `now` is the round, or the turn in an order without rounds.
     pub(super) fn admit_latecomers(&mut self, now: u32) {
         for id in self.state.ids() {

@@ -164,6 +164,7 @@ impl<'a, C: Chance, S: Subscriber> Battle<'a, C, S> {
             self.emit(Event::Fight);
         }
         self.state.ids().for_each(|id| self.set_up_life(id));
+        self.roll_group_sizes();
         self.sort_and_break_ties();
         self.state.ids().for_each(|id| self.apply_starting_effects(id));
         // A Haste or a Slow that is there from the start may have made new ties.

@@ -5,6 +5,7 @@ mod bestiary;
 mod camp;
 mod check;
 mod expectation;
+mod game;
 mod import;
 mod library;
 mod load;
@@ -19,6 +20,7 @@ mod sort;
 mod source;
 mod styles;
 mod suggest;
+mod survey;
 mod tune;
 mod variants;
 mod watch;
@@ -69,6 +71,7 @@ enum Command {
     Suggest(suggest::Suggest),
     Solve(solve::Solve),
     Tune(tune::Tune),
+    Survey(survey::Survey),
     Check(check::Check),
     New(new::New),
     Library(library::Library),
@@ -102,6 +105,7 @@ pub fn run() -> Result<()> {
         Command::Suggest(command) => command.run(&globals),
         Command::Solve(command) => command.run(&globals),
         Command::Tune(command) => command.run(&globals),
+        Command::Survey(command) => command.run(&globals),
         Command::Check(command) => command.run(&globals),
         Command::New(command) => command.run(&globals),
         Command::Library(command) => command.run(&globals),

@@ -1,8 +1,9 @@
 //! `turnorder new`: prints a built-in scenario, or a party of heroes, to start from.
 
+use std::fs;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use clap::builder::PossibleValuesParser;
 
@@ -34,8 +35,8 @@ const EXAMPLE_KEYS: &str = r#"#   armor = 17
     after_help = "Example:\n  turnorder new starter > fight.toml\n  turnorder new --party \"fighter, Quill: wizard\" --level 5 > party.toml"
 )]
 pub struct New {
-    /// With none, it lists them; into a file or a pipe it prints `starter` as well
-    #[arg(ignore_case = true, conflicts_with = "party", value_parser = PossibleValuesParser::new(built_in::names()))]
+    /// With none, it lists them; into a file or a pipe it prints `starter` as well. `vale` makes a folder of sheets
+    #[arg(ignore_case = true, conflicts_with = "party", value_parser = PossibleValuesParser::new(built_in::names().chain([built_in::GAME])))]
     template: Option<String>,
     #[command(flatten)]
     party: Party,
@@ -47,6 +48,11 @@ impl New {
         let about = |name: &str| tr!(messages, &format!("about-{name}"));
         match self.template.as_deref().and_then(built_in::find) {
             Some(text) => out.raw(text)?,
+            None if self.template.is_some() => {
+                write_game()
+                    .with_context(|| format!("cannot make the folder {}", built_in::GAME))?;
+                out.line(&tr!(messages, "new-game", folder = built_in::GAME))?;
+            }
             None if let Some(spec) = self.party.spec() => {
                 // Report a mistake in --party now, and not when the printed file is first used.
                 Changes::from_party(self.party.clone()).open(Path::new(""))?;
@@ -58,7 +64,7 @@ impl New {
             }
             None if is_interactive() => {
                 out.line(&tr!(messages, "templates"))?;
-                for name in built_in::names() {
+                for name in built_in::names().chain([built_in::GAME]) {
                     out.line(&format!("  {} {}", pad(&Style::Bold.paint(name), 9), about(name)))?;
                 }
                 out.lines([String::new(), tr!(messages, "templates-how")])?;
@@ -67,13 +73,25 @@ impl New {
             None => {
                 out.raw(built_in::SCENARIOS[0].1)?;
                 out.raw(&format!("\n# {}\n", tr!(messages, "templates")))?;
-                for name in built_in::names() {
+                for name in built_in::names().chain([built_in::GAME]) {
                     out.raw(&format!("#   {name:9} {}\n", about(name)))?;
                 }
             }
         }
         out.flush()
     }
+}
+
+fn write_game() -> Result<()> {
+    let folder = Path::new(built_in::GAME);
+    ensure!(
+        !folder.exists(),
+        "something of that name is there; move it, or work in another folder"
+    );
+    fs::create_dir(folder)?;
+    Ok(built_in::GAME_FILES
+        .iter()
+        .try_for_each(|(name, text)| fs::write(folder.join(name), text))?)
 }
 
 fn party_file(

@@ -7,17 +7,20 @@ use anyhow::{Error, Result, anyhow, bail};
 use clap::Args;
 
 use super::autoplay::is_over;
-use super::expectation::Expectation;
+use super::expectation::{self, Expectation};
 use super::options::{Analysis, Memory, Percent};
 use super::source::{Changes, SOURCE_HELP, find_team, source_path};
 use super::styles::{PlayFlags, warn_about_search};
+use super::variants::Rows;
 use super::{Globals, WrongUsage};
 use crate::analysis::live_wins::LiveWins;
 use crate::analysis::play_table::{PlayTable, TableBuilder};
+use crate::analysis::profile::Profile;
 use crate::analysis::sampled::{self, SampleSize, Sampler, SeedMode};
 use crate::analysis::search::{FULL_BUDGET, QUICK_BUDGET, Worth};
 use crate::analysis::styles::Styles;
 use crate::analysis::variants::experiment::Experiment;
+use crate::analysis::variants::measurement::{Batch, Measurement, Metric};
 use crate::analysis::{ExactError, Matchup, Silent, Watcher, exact};
 use crate::dice::Seed;
 use crate::files::load::Loaded;
@@ -36,6 +39,8 @@ pub(super) const PRECISION: f64 = 0.005;
 const PLAY_TABLE_PRECISION: f64 = 0.01;
 /// The battles that are sampled beside exact odds, only to find typical ones.
 const EXAMPLE_RUNS: u64 = 400;
+/// The battles that a page's charts are drawn from.
+const PROFILE_RUNS: u64 = 1_000;
 
 type Computed = Result<crate::analysis::odds::Odds, ExactError>;
 
@@ -81,8 +86,7 @@ pub struct Odds {
     /// Work out the true probabilities instead of sampling; --runs overrides it
     #[arg(long)]
     exact: bool,
-    /// Exit with 1 unless the team's chance is in this range; repeatable
-    #[arg(long, value_name = "TEAM=LOW..HIGH", conflicts_with_all = ["other", "compare"])]
+    #[arg(help = expectation::HELP, long, value_name = "WHAT=LOW..HIGH", conflicts_with_all = ["other", "compare"])]
     expect: Vec<Expectation>,
     /// Show what each action did; the page and the JSON always have that
     #[arg(long)]
@@ -99,17 +103,21 @@ pub struct Odds {
 
 impl Odds {
     pub(super) fn run(self, Globals { messages, .. }: &Globals) -> Result<()> {
-        let (sources, seed) = (self.sources()?, self.analysis.seeding.seed());
-        let mut loaded =
-            sources.iter().map(|it| it.changes.open(it.path)).collect::<Result<Vec<_>>>()?;
-        self.expect.iter().try_for_each(|expected| expected.check_team(&loaded[0].fight))?;
-        let styles = sources.iter().zip(&loaded).map(|(it, loaded)| it.play.styles(&loaded.fight));
-        let styles = styles.collect::<Result<Vec<_>>>()?;
-        loaded.iter_mut().for_each(|it| it.hide_secrets_or_warn(messages));
+        let (path, seed) = (source_path(&self.source), self.analysis.seeding.seed());
+        let opened = self.changes.loader().open_source(path)?;
+        let sources = self.sources(opened.is_a_game())?;
+        let load = |it: &Source| match it.path == path
+            && it.changes.party.classes == self.changes.party.classes
+        {
+            true => it.changes.load(&opened, path),
+            false => it.changes.open(it.path),
+        };
+        let loaded = sources.iter().map(load).collect::<Result<Vec<_>>>()?;
+        self.expect.iter().try_for_each(|expected| expected.check(&loaded[0].fight))?;
         self.analysis.start()?;
-        let mut warnings = Loaded::warn_all(&loaded, messages);
+        let Rows { mut loaded, styles, mut warnings } =
+            Rows::new(loaded, |index| &sources[index].play, messages)?;
         let mut worths = self.apply_styles(&mut loaded, &styles, messages, &mut warnings)?;
-        loaded.iter().try_for_each(|it| it.ensure_no_runaway(messages))?;
         let progress = Progress::new(tr!(messages, "working"));
         let computed = self.compute_all(&loaded, seed, messages, &progress)?;
         let mut results = Vec::new();
@@ -137,6 +145,9 @@ impl Odds {
                 shows_actions: self.actions,
                 worths: std::mem::take(&mut worths),
                 plays: PlayTable::default(),
+                profile: (self.analysis.writes_a_page() && loaded.fight.upcoming.is_empty()).then(
+                    || Profile::measure(&loaded.variant(team), seed, PROFILE_RUNS, &progress),
+                ),
             });
         }
         if let ([only], true) = (&mut results[..], sources.len() == 1 && self.wants_play_table()) {
@@ -151,7 +162,7 @@ impl Odds {
             [a, b] => &ComparisonReport([a, b]),
             [only, ..] => only,
         };
-        let failures = self.failed_expectations(&results);
+        let failures = self.failed_expectations(&results, &loaded);
         let shown = self.analysis.show(report, &warnings, messages);
         // A failed expectation is reported even if the report could not be written.
         if !failures.is_empty() && !interrupt::requested() {
@@ -198,7 +209,7 @@ impl Odds {
             || is_plain && self.play.is_empty() && !self.analysis.prints_only_csv()
     }
 
-    fn sources(&self) -> Result<Vec<Source<'_>>> {
+    fn sources(&self, is_a_game: bool) -> Result<Vec<Source<'_>>> {
         let (path, changes) = (source_path(&self.source), &self.changes);
         let is_single = self.other.is_none() && !self.compare && !self.is_table();
         let play = if is_single && self.play.asks_for_table() {
@@ -208,14 +219,15 @@ impl Odds {
         };
         let source = |path, changes| Source { path, changes, play: play.clone() };
         let changed = source(path, changes.clone());
-        let is_unchanged = changes.flags() == changes.baseline(path).flags();
+        let baseline = changes.baseline(is_a_game || path.as_os_str().is_empty());
+        let is_unchanged = changes.flags() == baseline.flags();
         let mistake = match (&self.other, self.compare) {
             (None, false) => {
                 return Ok(changes.split_by_vs()?.into_iter().map(|it| source(path, it)).collect());
             }
             _ if self.is_table() => "several --vs make a table, which compares them already",
             (Some(other), _) => return Ok(vec![changed, source(other, changes.clone())]),
-            _ if !is_unchanged => return Ok(vec![source(path, changes.baseline(path)), changed]),
+            _ if !is_unchanged => return Ok(vec![source(path, baseline), changed]),
             _ if play.is_empty() => "--compare needs a change, such as --set Ogre.health=80",
             // With no other change, it is the play that is compared.
             _ => {
@@ -254,12 +266,21 @@ impl Odds {
         so_far()
     }
 
-    fn failed_expectations(&self, results: &[OddsResult]) -> Vec<String> {
+    fn failed_expectations(&self, results: &[OddsResult], loaded: &[Loaded]) -> Vec<String> {
         let mut failures = Vec::new();
         for (index, result) in results.iter().enumerate() {
             let prefix =
                 self.row_label(index).map_or(String::new(), |vs| format!("against {vs}, "));
-            let own = self.expect.iter().filter_map(|expected| expected.failure(result));
+            let own = self.expect.iter().filter_map(|expected| {
+                let variant = loaded[index].variant(expected.team(&loaded[index].fight)?);
+                let value = match expected.metric(&variant.fight) {
+                    Metric::Win => result.odds.teams[variant.team.index()].win,
+                    metric => {
+                        Measurement::exact(Batch::from_odds(&variant, &result.odds)).get(metric)
+                    }
+                };
+                expected.failure(&variant, value)
+            });
             failures.extend(own.map(|failure| format!("{prefix}{failure}")));
         }
         failures

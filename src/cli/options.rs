@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
@@ -82,11 +83,14 @@ pub struct Bestiaries {
     pub paths: Vec<PathBuf>,
     #[arg(skip)]
     cache: Arc<Mutex<Cache>>,
+    #[arg(skip)]
+    warning_count: Arc<AtomicUsize>,
 }
 
 impl Bestiaries {
     pub fn catalog(&self) -> Catalog<'_> {
-        Catalog { paths: &self.paths, cache: &self.cache, warn: print_file_warnings }
+        let Self { paths, cache, warning_count } = self;
+        Catalog { paths, cache, show_warnings: print_file_warnings, warning_count }
     }
 }
 
@@ -143,6 +147,11 @@ impl Percent {
             Ok(precision)
         }
     }
+}
+
+pub fn parse_mean(text: &str) -> Result<f64, &'static str> {
+    let number = text.trim().replace(',', ".").parse().ok();
+    number.filter(|it| (0.0..=1e9).contains(it)).ok_or("write a number of 0 or more, like 4 or 0.5")
 }
 
 #[derive(Args)]
@@ -204,6 +213,10 @@ impl Analysis {
         self.format == TableFormat::Csv && self.html.is_none()
     }
 
+    pub fn writes_a_page(&self) -> bool {
+        self.html.is_some()
+    }
+
     fn page(&self) -> Option<PageFile<'_>> {
         Some(PageFile { path: self.html.as_deref()?, force: self.force })
     }
@@ -238,12 +251,18 @@ impl Analysis {
         let lead = blocks.iter().position(|block| matches!(block, Block::Lead(_)));
         let (head, rest) = blocks.split_at(lead.map_or(0, |index| index + 1));
         let blocks: Vec<_> = head.iter().chain(&warnings).chain(rest).collect();
-        if let Some(copy) = page.write(&html::render_page(&blocks, messages.language)?)? {
-            notice(&tr!(messages, "backup", path = copy.display().to_string()));
-        }
-        notice(&tr!(messages, "saved", path = page.path.display().to_string()));
+        let copy = page.write(&html::render_page(&blocks, messages.language)?)?;
+        announce_written(page.path, copy, messages);
         Ok(())
     }
+}
+
+/// `copy` is where the file that it replaced is kept.
+pub fn announce_written(path: &Path, copy: Option<PathBuf>, messages: &Messages) {
+    if let Some(copy) = copy {
+        notice(&tr!(messages, "backup", path = copy.display().to_string()));
+    }
+    notice(&tr!(messages, "saved", path = path.display().to_string()));
 }
 
 /// A parser for a flag whose values are an enum's variants, so that the help lists them.

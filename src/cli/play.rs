@@ -202,7 +202,7 @@ impl Play {
 
 /// The creatures that `add` knows. This prints nothing, because the full screen may be open.
 fn known_creatures(files: &Bestiaries, scope: &Scope, fight: &PreparedFight) -> KnownCreatures {
-    let catalog = Catalog { warn: |_, _, _| {}, ..files.catalog() };
+    let catalog = Catalog { show_warnings: |_, _, _| {}, ..files.catalog() };
     let Creatures { all, unreadable } = catalog.creatures(scope, None).unwrap_or_else(|_| {
         // The player has been told that a save's bestiary is gone.
         let combatants = scope.libraries.clone();

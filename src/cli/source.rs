@@ -15,7 +15,6 @@ use crate::analysis::runaway;
 use crate::battle::MAX_ACTIVATIONS;
 use crate::event::Activation;
 use crate::files::load::{Loaded, Loader};
-use crate::files::project;
 use crate::files::source::Source;
 use crate::scenario::error::Suggestion;
 use crate::scenario::model::name_key;
@@ -32,7 +31,7 @@ use crate::ui::{standings, warnings};
 
 const MAX_VS_FLAGS: usize = 100;
 
-pub const SOURCE_HELP: &str = "A scenario file (TOML, JSON, CSV), a save, an RPG Maker project, or a built-in name; `turnorder new` lists those";
+pub const SOURCE_HELP: &str = "A scenario file (TOML, JSON, CSV), a save, a game's sheets (a folder or a workbook), an RPG Maker project, or a built-in name; `turnorder new` lists those";
 
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Changing the scenario")]
@@ -43,7 +42,7 @@ pub struct Changes {
     /// Who acts next
     #[arg(long, value_name = "SCHEME", ignore_case = true, value_parser = one_of::<Scheme>())]
     order: Option<Scheme>,
-    /// Creatures in place of every team but the party, like "2 Ogre, 4 Goblin"; with ; a series, like "6 Orc; short rest; Troll"; a number picks one of the scenario's fights; in odds and tune repeatable, for a table
+    /// Creatures in place of every team but the party, like "2 Ogre, 4 Goblin"; with ; a series, like "6 Orc; short rest; Troll"; or one of the scenario's encounters or fights; in odds, tune and survey repeatable, for a table
     #[arg(long, value_name = "CREATURES")]
     pub vs: Vec<String>,
     /// How many every area catches, such as a breath or a Fireball [default: by its size and the crowd]
@@ -63,9 +62,9 @@ pub struct Party {
     /// Heroes of the d20 library as the party, like "2 rogues, Grukk: fighter 6 (half-orc, +1 maul), paladin 2 / warlock 4"; character files of D&D Beyond or Foundry VTT, or a folder of them; or a game's own heroes by name
     #[arg(long = "party", id = "party", value_name = "CLASSES")]
     pub classes: Option<String>,
-    /// Their level, unless one follows the class [default: 1]
+    /// The party's level, unless one follows a class [default: that of the encounter, or 1]
     #[arg(long, value_name = "N")]
-    level: Option<u32>,
+    pub level: Option<u32>,
     /// The rules that d20 heroes and spells follow [default: 2014]
     #[arg(long, value_name = "YEAR", value_parser = edition_parser())]
     pub edition: Option<Edition>,
@@ -113,6 +112,12 @@ impl Changes {
         Self { vs: vec![vs], ..self.clone() }
     }
 
+    pub fn with_level(&self, level: Option<u32>) -> Self {
+        let mut changes = self.clone();
+        changes.party.level = level.or(self.party.level);
+        changes
+    }
+
     /// One copy for each --vs, or a single copy if there is none.
     pub fn split_by_vs(&self) -> Result<Vec<Self>> {
         let each = self.vs.iter().map(|vs| self.with_vs(vs.clone()));
@@ -137,10 +142,10 @@ impl Changes {
         }
     }
 
-    /// Keeps only the flags that define the unchanged fight. With no source or with a
-    /// project, --party and --vs do.
-    pub fn baseline(&self, path: &Path) -> Self {
-        if path.as_os_str().is_empty() || project::is_project(path) {
+    /// Keeps only the flags that define the unchanged fight. With no source or with a whole game,
+    /// --party, --level and --vs do.
+    pub fn baseline(&self, flags_choose_the_fight: bool) -> Self {
+        if flags_choose_the_fight {
             Self { settings: Vec::new(), order: None, area: None, distance: None, ..self.clone() }
         } else {
             Self { bestiaries: self.bestiaries.clone(), ..Self::default() }

@@ -89,7 +89,7 @@ impl Suggest {
         let known = loader.creatures(&source, path, None)?;
         known.unreadable.iter().for_each(|cause| warn(messages, cause));
         let all = &known.all;
-        let parse_groups = |text| opponents::parse_groups(all, text);
+        let parse_groups = |text| opponents::parse_fixed_groups(all, text);
         let required = self.with.as_deref().map_or(Ok(Vec::new()), parse_groups);
         let required = required.map_err(|error| flag_error("--with", &known, error))?;
         let creatures = self.candidates(all, &loader.catalog.file_names(&scope))?;

@@ -7,10 +7,10 @@ use std::str::FromStr;
 use anyhow::{Context, Result, bail};
 use clap::Args;
 
-use super::options::{Analysis, Percent};
+use super::options::{Analysis, Percent, parse_mean};
 use super::source::{Changes, SOURCE_HELP, find_team, source_path};
 use super::styles::{PlayFlags, warn_about_search};
-use super::variants::VariantBuilder;
+use super::variants::{Rows, VariantBuilder};
 use super::{Globals, WrongUsage};
 use crate::analysis::sampled::SeedMode;
 use crate::analysis::variants::experiment::Experiment;
@@ -19,7 +19,6 @@ use crate::analysis::variants::table::{Table, axis_values};
 use crate::analysis::variants::tactics_pool::TacticsPool;
 use crate::analysis::variants::tuner::{CurveSettings, Step, Target, grid, tune};
 use crate::dice::Number;
-use crate::files::load::Loaded;
 use crate::scenario::setting::Setting;
 use crate::ui::interrupt;
 use crate::ui::messages::tr;
@@ -66,11 +65,6 @@ pub struct Tune {
     changes: Changes,
 }
 
-fn parse_mean(text: &str) -> Result<f64, &'static str> {
-    let number = text.trim().replace(',', ".").parse().ok();
-    number.filter(|it| (0.0..=1e9).contains(it)).ok_or("write a number of 0 or more, like 4 or 0.5")
-}
-
 #[derive(Clone)]
 struct Vary {
     path: String,
@@ -114,22 +108,19 @@ impl Tune {
         if self.rounds.is_some() && !loaded[0].fight.compiled.scheme.has_rounds() {
             bail!("--rounds: this order has no rounds; give --turns");
         }
-        let mut warnings = Loaded::warn_all(&loaded, messages);
         let team = find_team(&loaded[0].fight, self.team.as_deref())?;
-        let styles = self.play.styles(&loaded[0].fight)?;
-        loaded.iter().try_for_each(|it| it.ensure_no_runaway(messages))?;
+        let Rows { loaded, styles, mut warnings } = Rows::new(loaded, |_| &self.play, messages)?;
+        let styles = &styles[0];
         self.analysis.start()?;
         let progress = Progress::new(tr!(messages, "working"));
         let experiment = Experiment { seeds: SeedMode::PerBattle(seed), watcher: &progress };
-        let subject =
-            Subject { localizer: loaded[0].localizer(messages), team, seed, styles: &styles };
+        let subject = Subject { localizer: loaded[0].localizer(messages), team, seed, styles };
         let plain = |enemies: usize, values: &[i64]| {
             self.with_values(values, |settings| builders[enemies].build(settings, team))
         };
         let anchors = if styles.has_skilled() { self.anchors(builders.len()) } else { Vec::new() };
         let anchors = anchors.iter().map(|(enemies, values)| plain(*enemies, values));
-        let mut pool =
-            TacticsPool::new(&styles, &anchors.collect::<Result<Vec<_>>>()?, experiment)?;
+        let mut pool = TacticsPool::new(styles, &anchors.collect::<Result<Vec<_>>>()?, experiment)?;
         let Vary { path, range, step } = &self.vary[self.vary.len() - 1];
         if self.vary.len() == 1 && builders.len() == 1 {
             let settings = CurveSettings::single(range, self.runs, !targets.is_empty());

@@ -1,10 +1,13 @@
-//! Builds many variants of one source, each with a few more settings.
+//! Builds many variants of one source: the rows of a report, each with its own flags, and from any of
+//! those further variants, each with a few more settings.
 
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
 
 use super::source::Changes;
+use super::styles::PlayFlags;
+use crate::analysis::styles::Styles;
 use crate::analysis::variants::Variant;
 use crate::files::load::Loaded;
 use crate::files::source::Source;
@@ -12,6 +15,32 @@ use crate::parse::document::reword_serde_error;
 use crate::scenario::setting::Setting;
 use crate::scenario::{PreparedFight, Scenario};
 use crate::terms::TeamId;
+use crate::ui::messages::Messages;
+
+/// The fights that one report sets side by side: those of several --vs, of --compare, or of a survey.
+pub struct Rows {
+    pub loaded: Vec<Loaded>,
+    /// Those of each row.
+    pub styles: Vec<Styles>,
+    /// They have been printed, and are kept for the report to repeat.
+    pub warnings: Vec<String>,
+}
+
+impl Rows {
+    /// `play` gives the --play of the row with this index.
+    pub fn new<'a>(
+        mut loaded: Vec<Loaded>,
+        play: impl Fn(usize) -> &'a PlayFlags,
+        messages: &Messages,
+    ) -> Result<Self> {
+        let styles = loaded.iter().enumerate().map(|(index, it)| play(index).styles(&it.fight));
+        let styles = styles.collect::<Result<_>>()?;
+        loaded.iter_mut().for_each(|it| it.hide_secrets_or_warn(messages));
+        let warnings = Loaded::warn_all(&loaded, messages);
+        loaded.iter().try_for_each(|it| it.ensure_no_runaway(messages))?;
+        Ok(Self { loaded, styles, warnings })
+    }
+}
 
 pub struct VariantBuilder<'a> {
     changes: &'a Changes,

@@ -83,10 +83,14 @@ impl PreparedFight {
         members.iter().any(|def| def.class.is_some())
     }
 
-    /// The experience points of the team's enemies; `None` if one has no challenge rating.
+    /// The experience points of the team's enemies; `None` if one has no challenge rating, or if
+    /// their number is rolled.
     pub fn experience_for(&self, team: TeamId) -> Option<u32> {
         let enemies = self.unsummoned_defs(&self.compiled.team(team).enemies);
-        enemies.into_iter().map(CombatantDef::experience).sum()
+        enemies
+            .into_iter()
+            .map(|def| def.experience().filter(|_| def.count_range().is_none()))
+            .sum()
     }
 
     /// The sums of a table's rows for the team's levels, and the size of the team. `None` unless each

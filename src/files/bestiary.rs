@@ -15,6 +15,7 @@ use crate::import::{self, StatBlock};
 use crate::parse::document::Format;
 use crate::parse::text::{decode, read_file_or_stdin};
 use crate::scenario::Scenario;
+use crate::scenario::error::FieldPath;
 use crate::scenario::model::{CombatantDef, OneOrMany, name_key};
 
 const BUILT_IN: [(&str, &str); 2] = [
@@ -183,10 +184,20 @@ impl Bestiary {
             if !is_only_d20 || draft.scenario.combatants.iter().any(|def| def.from.is_some()) {
                 draft.load_libraries(path)?;
             }
+            draft.load_named_sheets(path)?;
             if draft.origin.uses_d20() {
                 draft.scenario.library = OneOrMany::one(D20.into());
             }
+            // A game's party only names its creatures.
+            let is_own = |name: &String| draft.creatures.iter().any(|def| def.name == *name);
+            let only_names =
+                |def: &CombatantDef| def.name.is_empty() && def.from.as_ref().is_some_and(is_own);
+            draft.scenario.combatants.retain(|def| !only_names(def));
             draft.scenario.combatants.extend(draft.creatures);
+            let (rules, defaults) = (draft.scenario.clone(), &draft.scenario.defaults);
+            for def in draft.scenario.combatants.iter_mut().filter(|def| def.from.is_none()) {
+                rules.give_defaults(defaults, def, &FieldPath::root(&def.name))?;
+            }
             draft.scenario
         };
         let mut bestiary = Self::default();

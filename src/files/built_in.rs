@@ -18,6 +18,16 @@ pub const SCENARIOS: &[(&str, &str)] = &embed!("examples":
     "league", "railway", "crypt", "dragon", "lich", "day", "dungeon"
 );
 
+/// The game that is made of sheets, and its files, with the rules first.
+pub const GAME: &str = "vale";
+pub const GAME_FILES: [(&str, &str); 5] = [
+    ("rules.toml", include_str!("../../examples/vale/rules.toml")),
+    ("creatures.csv", include_str!("../../examples/vale/creatures.csv")),
+    ("encounters.csv", include_str!("../../examples/vale/encounters.csv")),
+    ("growth.csv", include_str!("../../examples/vale/growth.csv")),
+    ("skills.csv", include_str!("../../examples/vale/skills.csv")),
+];
+
 pub fn find(name: &str) -> Option<&'static str> {
     SCENARIOS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, text)| *text)
 }

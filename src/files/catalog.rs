@@ -3,6 +3,7 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, anyhow};
@@ -71,7 +72,8 @@ pub struct Catalog<'a> {
     pub paths: &'a [PathBuf],
     pub cache: &'a Mutex<Cache>,
     /// Shows a file's warnings, up to the given number.
-    pub warn: fn(&Path, &[String], usize),
+    pub show_warnings: fn(&Path, &[String], usize),
+    pub warning_count: &'a AtomicUsize,
 }
 
 #[derive(Default)]
@@ -122,13 +124,23 @@ impl Catalog<'_> {
         paths.iter().map(unused).collect()
     }
 
+    /// Shows the warnings about a file, and counts them.
+    pub fn warn(&self, path: &Path, warnings: &[String], max: usize) {
+        self.warning_count.fetch_add(warnings.len(), Ordering::Relaxed);
+        (self.show_warnings)(path, warnings, max);
+    }
+
+    pub fn count_warnings(&self) -> usize {
+        self.warning_count.load(Ordering::Relaxed)
+    }
+
     /// The files of the flags, and then those of the scenario.
     pub fn open_files(&self, scope: &Scope) -> Result<Vec<(String, Bestiary)>> {
         let (mut cache, mut bestiaries) = (self.cache(), Vec::new());
         for path in self.files(scope) {
             if !cache.files.contains_key(&path) {
                 let bestiary = Bestiary::open_lazily(&path)?;
-                (self.warn)(&path, &bestiary.warnings, MAX_WARNINGS_SHOWN);
+                self.warn(&path, &bestiary.warnings, MAX_WARNINGS_SHOWN);
                 cache.files.insert(path.clone(), bestiary);
             }
             bestiaries.push((file_name(&path), cache.files[&path].clone()));
@@ -154,7 +166,8 @@ impl Catalog<'_> {
         let is_own_game = !uses_d20
             && has_own_creatures
             && !self.open_files(&scope)?.iter().any(|(_, bestiary)| bestiary.is_d20());
-        let own = OwnCreatures { opponents: Vec::new(), of_libraries, is_own_game };
+        let defaults = scenario.standalone_defaults();
+        let own = OwnCreatures { opponents: Vec::new(), of_libraries, is_own_game, defaults };
         Ok(Scope { own: own.into(), ..scope })
     }
 
@@ -216,7 +229,7 @@ impl Catalog<'_> {
                     "an earlier bestiary defines \"{name}\" otherwise, and that stands; rename one"
                 )
             });
-            (self.warn)(Path::new(&source), &Vec::from_iter(conflicts), MAX_WARNINGS_SHOWN);
+            self.warn(Path::new(&source), &Vec::from_iter(conflicts), MAX_WARNINGS_SHOWN);
             all.import_definitions(&more);
             all.import_translations(&more);
             let with_source = |def| CombatantDef { source: Some(source.clone()), ..def };

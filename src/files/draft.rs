@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::Value;
 
 use super::library::is_d20_library;
@@ -13,9 +13,9 @@ use super::roster::unused::UnusedData;
 use crate::dnd5e::edition::Edition;
 use crate::import::rpg_maker::Database;
 use crate::parse::document::{self, Format};
-use crate::scenario::Scenario;
 use crate::scenario::error::{ErrorKind, FieldPath, PathSegment, ScenarioError, shortened};
 use crate::scenario::model::{CombatantDef, is_same_name, look_up, to_json};
+use crate::scenario::{Scenario, creatures};
 
 pub const BESTIARY_HINT: &str = "take creatures from it, as in `turnorder odds party --vs \"2 NAME\" --bestiary FILE`, or list them with `turnorder import FILE`";
 
@@ -27,6 +27,8 @@ pub struct Draft {
     pub creatures: Vec<CombatantDef>,
     /// Empty unless the file is a roster.
     pub unused: UnusedData,
+    /// The same for each of its sheets, with the sheet's name.
+    pub unused_in_sheets: Vec<(String, UnusedData)>,
     /// The encoding that was guessed for the file, if it is not Unicode.
     pub encoding: Option<&'static str>,
     /// The edition that the user has asked for, in place of any that the file names.
@@ -55,11 +57,28 @@ enum Lines {
     Toml(String),
     /// The line of each combatant of a roster.
     Rows(Vec<usize>),
+    /// The sheet, row and column of each field of a game. A field comes before those that hold it.
+    Cells(Arc<[(FieldPath, String)]>),
     #[default]
     Unknown,
 }
 
 impl Origin {
+    pub(super) fn of_sheets(creatures: &[CombatantDef], cells: Vec<(FieldPath, String)>) -> Self {
+        let combatants = creatures.iter().map(|def| def.name.clone()).collect();
+        let mut cells = cells;
+        cells.sort_by_key(|(field, _)| std::cmp::Reverse(field.0.len()));
+        Self { lines: Lines::Cells(cells.into()), combatants, ..Self::default() }
+    }
+
+    /// Sheets count as a library, which has the skills and the encounters of their rows.
+    pub(super) fn add_sheets(&mut self, sheets: Self) {
+        let Lines::Cells(cells) = &sheets.lines else { return };
+        let is_own = |field: &&FieldPath| !field.starts_with(&FieldPath::root("combatants"));
+        let fields = cells.iter().map(|(field, _)| field).filter(is_own).cloned().collect();
+        self.libraries.insert(0, (fields, sheets));
+    }
+
     pub fn is_roster(&self) -> bool {
         matches!(self.lines, Lines::Rows(_))
     }
@@ -83,6 +102,17 @@ impl Origin {
         library.map_or(self, |(_, library)| library.origin_of(field))
     }
 
+    /// The file and the line, or the sheet and the cell.
+    fn place_of(&self, field: &FieldPath) -> String {
+        if let Lines::Cells(cells) = &self.lines
+            && let Some((_, place)) = cells.iter().find(|(own, _)| field.starts_with(own))
+        {
+            return place.clone();
+        }
+        let line = self.line_of(field).map(|line| format!(": line {line}"));
+        self.name.clone() + &line.unwrap_or_default()
+    }
+
     fn line_of(&self, field: &FieldPath) -> Option<usize> {
         match (&self.lines, field.0.get(1)) {
             // Finding the line means parsing the file again, which is too slow for a huge one.
@@ -103,15 +133,25 @@ impl Origin {
     /// The error as it is worded for the combatant, at the place where the value is defined.
     fn error_at(&self, defined: &FieldPath, error: &ScenarioError) -> anyhow::Error {
         let origin = self.origin_of(defined);
-        let line = origin.line_of(defined).map(|line| format!("line {line}: "));
         let lacks_team = defined.0.last() == Some(&PathSegment::Name("team".into()));
         let hint = (lacks_team && origin.is_teamless)
             .then(|| format!(". Nobody in it has a team; if it is a bestiary, {BESTIARY_HINT}"));
-        anyhow!("{}: {}{error}{}", origin.name, line.unwrap_or_default(), hint.unwrap_or_default())
+        anyhow!("{}: {error}{}", origin.place_of(defined), hint.unwrap_or_default())
     }
 }
 
 impl Draft {
+    /// Whether --level can change its own party.
+    pub fn has_levels(&self) -> bool {
+        let [party, _] = self.scenario.split_party(&self.creatures);
+        self.project.is_some() || party.iter().any(|def| self.has_a_level(def))
+    }
+
+    pub fn has_a_level(&self, def: &CombatantDef) -> bool {
+        let base = def.from.as_ref().and_then(|name| creatures::find(&self.creatures, name));
+        def.level().or(base.and_then(CombatantDef::level)).is_some()
+    }
+
     /// Adds to an error the file and the line where the wrong value is written. That may be a
     /// library or a bestiary. `resolved` is the scenario after its creatures were copied in.
     pub fn locate(&self, error: &ScenarioError, resolved: &Scenario) -> anyhow::Error {
@@ -123,6 +163,10 @@ impl Draft {
             return self.origin.error_for(error);
         };
         let is_it = |def: &&CombatantDef| shortened(def.name_or_base()).eq_ignore_ascii_case(name);
+        let in_fight = resolved.all_combatants().find(is_it);
+        if let Some(default) = in_fight.and_then(|def| self.default_behind(def, inner)) {
+            return self.origin.error_at(&default, error);
+        }
         // Several fights may have an entry of one name, so the error's own path is tried first.
         let mut namesakes = self.scenario.all_combatants().filter(is_it);
         let is_here =
@@ -150,13 +194,30 @@ impl Draft {
             return library
                 .error_at(&FieldPath::root("combatants").item(index, None).join(inner), error);
         }
-        match resolved.all_combatants().find(is_it).and_then(|def| def.source.as_ref()) {
+        match in_fight.and_then(|def| def.source.as_ref()) {
             Some(bestiary) if base.is_some() => anyhow!("{bestiary}: {error}"),
             _ => match written.and_then(|def| self.path_of(def)) {
                 Some(entry) => self.origin.error_at(&entry.join(inner), error),
                 None => anyhow!("{}: {error}", self.origin.name),
             },
         }
+    }
+
+    /// The key of `[defaults]` that gave a combatant the value at `field`, if one did.
+    fn default_behind(&self, def: &CombatantDef, field: &[PathSegment]) -> Option<FieldPath> {
+        let (keys, field, tables) = match field {
+            [PathSegment::Name(_), PathSegment::Index(_, Some(name)), rest @ ..] => {
+                let action = def.actions.iter().find(|action| shortened(&action.name) == *name)?;
+                (to_json(action), rest, &["action"][..])
+            }
+            _ => (to_json(def), field, &["combatant", "action"][..]),
+        };
+        let (defaults, PathSegment::Name(key)) = (to_json(&self.scenario.defaults), field.first()?)
+        else {
+            return None;
+        };
+        let table = tables.iter().find(|table| defaults[table].get(key) == Some(&keys[key]))?;
+        Some(FieldPath::root("defaults").key(table).join(field))
     }
 
     /// Where a combatant is written. Flags and `vs` move the combatants, so an error's own path
@@ -180,6 +241,11 @@ impl Draft {
             new_fields("actions", &own.actions, &other.actions),
             new_fields("options", &own.options, &other.options),
         ];
+        ensure!(
+            other.sheets.is_empty(),
+            "{}: a library cannot have sheets; name them in the scenario",
+            library.origin.name
+        );
         self.origin.libraries.push((added.concat(), library.origin));
         self.scenario.import_library(other)?;
         self.creatures.extend(library.scenario.combatants.into_iter().chain(library.creatures));

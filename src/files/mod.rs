@@ -1,6 +1,7 @@
 //! Reads and writes our own files, and loads a fight from them.
 
 pub mod atomic;
+pub mod baseline;
 pub mod bestiary;
 pub mod built_in;
 pub mod catalog;
@@ -16,6 +17,7 @@ pub mod roster;
 pub mod save;
 pub mod scenario_file;
 pub mod scenario_toml;
+pub mod sheets;
 pub mod shelf;
 pub mod sortable;
 pub mod source;

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::has_ending;
 use crate::import::rpg_maker::Database;
+use crate::import::rpg_maker::troops::TroopMaps;
 use crate::parse::text::{decode, read_bytes};
 
 /// The endings of the project files of MV and MZ.
@@ -43,8 +44,13 @@ pub fn open(path: &Path) -> Result<Option<Database>> {
     read().with_context(|| path.display().to_string())
 }
 
-pub fn is_project(path: &Path) -> bool {
-    matches!(find_data_folder(path), Ok(Some(_)))
+/// Only a survey needs the maps, which may be large.
+pub fn read_maps(path: &Path) -> Result<TroopMaps> {
+    let data = find_data_folder(path)?.unwrap_or_default();
+    Ok(TroopMaps::read(&|name| {
+        let file = data.join(name);
+        file.is_file().then(|| decode(&read_bytes(&file)?))
+    }))
 }
 
 /// `path` may be a project's folder, its `www` or `data` folder, its project file, or a file such as

@@ -25,6 +25,12 @@ impl Source {
         matches!(self, Self::Scenario(draft) if draft.project.is_some())
     }
 
+    /// Whether --vs and --level choose among its own encounters and levels.
+    pub fn is_a_game(&self) -> bool {
+        self.is_project()
+            || matches!(self, Self::Scenario(it) if !it.scenario.encounters.is_empty())
+    }
+
     /// A file takes priority over a built-in scenario of the same name. `-` is standard input.
     pub fn open(path: &Path, edition: Option<Edition>) -> Result<Self> {
         let name = path.display().to_string();
@@ -33,8 +39,9 @@ impl Source {
         let bytes = match built_in::find(&name) {
             Some(text) if !path.is_file() => Ok(text.into()),
             _ if is_bare_name && !path.exists() => {
-                let hint = nearest(&name, built_in::names()).map_or_else(
-                    || format!("those are: {}", built_in::names().collect::<Vec<_>>().join(", ")),
+                let names = || built_in::names().chain([built_in::GAME]);
+                let hint = nearest(&name, names()).map_or_else(
+                    || format!("those are: {}", names().collect::<Vec<_>>().join(", ")),
                     |near| format!("did you mean \"{near}\"?"),
                 );
                 Err(anyhow!("there is no such file, and no built-in scenario of that name; {hint}"))
@@ -51,6 +58,7 @@ impl Source {
         if let Self::Scenario(draft) = &mut self {
             draft.edition = edition;
             draft.load_libraries(path)?;
+            draft.load_named_sheets(path)?;
             draft.resolve_classes()?;
         }
         Ok(self)

@@ -13,6 +13,7 @@ pub fn apply_in_advance(compiled: &mut CompiledScenario) {
         let Instance { template, is_in_party, .. } = &compiled.instances[id.index()];
         template.arrives == Arrival::AtStart
             && !template.is_scenery
+            && template.min_count.is_none()
             && !(*is_in_party && compiled.series.is_some())
             && template.starting_effects.iter().all(is_constant_trait)
     };

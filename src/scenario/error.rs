@@ -202,6 +202,10 @@ pub enum ErrorKind {
     Unknown { what: &'static str, word: String, suggestion: Suggestion },
     #[error("{owner} has no stat \"{stat}\"; add it to its stats")]
     MissingStat { owner: String, stat: String },
+    #[error(
+        "it reads action.{0}, which only an action with that stat can; give the action stats = {{ {0} = 10 }}, or fill in its cell"
+    )]
+    NoActionStat(String),
     #[error("the name \"{0}\" is there twice; rename one")]
     Duplicate(String),
     #[error("the name \"{0}\" is there twice; rename one, or write it once with a count")]

@@ -112,6 +112,18 @@ impl PreparedFight {
         (last, last.compiled.series.as_ref().map_or(team, |series| series.party))
     }
 
+    /// The highest level in a team; `None` if nobody in it has one.
+    pub fn level_of(&self, team: TeamId) -> Option<u32> {
+        let members = self.compiled.team(team).members.iter();
+        members.filter_map(|id| self.definition(*id).level()?.0.parse().ok()).max()
+    }
+
+    /// The highest level that everyone in a team can have; `None` if nobody in it has a limit.
+    pub fn max_level_of(&self, team: TeamId) -> Option<u32> {
+        let members = self.compiled.team(team).members.iter();
+        members.filter_map(|id| self.definition(*id).max_level.as_ref()?.0.parse().ok()).min()
+    }
+
     /// The name of each team in this fight and the upcoming ones, once.
     pub fn team_names(&self) -> Vec<&str> {
         let (teams, mut seen) =

@@ -52,13 +52,18 @@ impl Scenario {
         }
     }
 
-    /// Adds a library's definitions, translations, shared stats and default rules, but not its creatures.
+    /// Adds a library's definitions, translations, shared stats, defaults and encounters, but not its
+    /// creatures.
     pub fn import_library(&mut self, library: &Self) -> Result<()> {
         self.import_definitions(library);
         self.import_translations(library);
         add_missing(&mut self.battle.stats, &library.battle.stats);
         add_missing(&mut self.battle.renews, &library.battle.renews);
         add_missing(&mut self.teams, &library.teams);
+        let (own, other) = (&mut self.defaults, &library.defaults);
+        own.combatant = own.combatant.take().or(other.combatant.clone());
+        own.action = own.action.take().or(other.action.clone());
+        self.encounters.extend_from_slice(&library.encounters);
         let mut reactions = library.rules.reactions.clone();
         reactions.append(&mut self.rules.reactions);
         let rules = overlay(&library.rules, &self.rules);

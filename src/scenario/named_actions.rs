@@ -182,6 +182,15 @@ fn expand_list(
     Ok(OneOrMany::List(expanded))
 }
 
+/// The actions that a reference to a named one stands for.
+pub fn expand_named_action(
+    action: &Action,
+    named: &NamedActions,
+) -> Result<Vec<Action>, ErrorKind> {
+    let mut expanded = Vec::new();
+    expand_action(action, named, &mut Vec::new(), &mut expanded).map(|()| expanded)
+}
+
 /// Appends what `action` stands for. If it names a list, the first action gets the list's name and
 /// the overriding keys, and all get its `at_level` unless their own is higher.
 pub(super) fn expand_action<'a>(

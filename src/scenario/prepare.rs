@@ -8,11 +8,11 @@ use super::compile::{compile_single, merge_symbols};
 use super::error::{ErrorKind, FieldPath, PathSegment, Result, ScenarioError};
 use super::fight::{PreparedFight, UpcomingFight};
 use super::model::{CombatantDef, EVERY_STAT, Encounter, Scenario, is_same_name};
-use super::roster::{MAX_COMBATANTS, combatant_field, split_number, validate_name};
+use super::roster::{Count, MAX_COMBATANTS, combatant_field, split_number, validate_name};
 use super::series::{MAX_FIGHTS, TOO_MANY_FIGHTS, fight_field};
 use crate::battle::compiled::{SeriesInfo, Symbols};
 use crate::battle::{CompiledScenario, Pause};
-use crate::terms::{Renews, Rest};
+use crate::terms::{CombatantId, Renews, Rest};
 
 const MAX_DEFINITIONS_IN_SERIES: usize = 10 * MAX_COMBATANTS;
 
@@ -107,6 +107,11 @@ fn validate_series(scenario: &Scenario, is_lenient: bool) -> Result<()> {
             );
         }
     }
+    if let Some(index) = combatants.iter().position(|it| !it.stays() && it.count_range().is_some())
+    {
+        let field = combatant_field(index, &combatants[index]).key("count");
+        return field.invalid("those who go from fight to fight need one number, and not a range");
+    }
     if is_lenient {
         return Ok(());
     }
@@ -185,19 +190,33 @@ pub fn describe_opponents(
     compiled: &CompiledScenario,
     display_name: impl Fn(&str) -> String,
 ) -> String {
-    let mut counts = IndexMap::<_, usize>::new();
     let party = compiled.party_members().next().map(|id| compiled.base_state.combatant(id).team);
-    for id in compiled.base_state.ids() {
-        let (instance, name) = (&compiled.instances[id.index()], compiled.name(id));
+    let opponents = compiled.base_state.ids().filter(|id| {
         let is_an_enemy =
-            Some(compiled.base_state.combatant(id).team) != party && !compiled.refereed;
-        if (!instance.is_in_party || is_an_enemy) && !instance.template.arrives.is_by_effect() {
+            Some(compiled.base_state.combatant(*id).team) != party && !compiled.refereed;
+        !compiled.instances[id.index()].is_in_party || is_an_enemy
+    });
+    describe_group(compiled, opponents, display_name)
+}
+
+/// Lists these combatants by kind, without those that only an effect brings.
+pub fn describe_group(
+    compiled: &CompiledScenario,
+    ids: impl Iterator<Item = CombatantId>,
+    display_name: impl Fn(&str) -> String,
+) -> String {
+    let mut counts = IndexMap::new();
+    for id in ids {
+        let (instance, name) = (&compiled.instances[id.index()], compiled.name(id));
+        if !instance.template.arrives.is_by_effect() {
             let stem = Some(split_number(name).0).filter(|stem| !stem.is_empty());
-            *counts.entry(stem.unwrap_or(name)).or_default() += 1;
+            let count = counts.entry(stem.unwrap_or(name)).or_insert(Count::exactly(0));
+            let is_sure = instance.template.min_count.is_none_or(|min| count.max < min.into());
+            *count = count.plus(Count { min: is_sure.into(), max: 1 });
         }
     }
     let groups = counts.into_iter().map(|(name, count)| match count {
-        1 => display_name(name),
+        Count { min: 1, max: 1 } => display_name(name),
         _ => format!("{count} {}", display_name(name)),
     });
     Vec::from_iter(groups).join(", ")

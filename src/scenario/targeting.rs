@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::model::{Action, Condition, Effect, Scenario, Strike, TargetRule, look_up};
+use super::model::{Action, Condition, Effect, Scenario, Strike, Target, TargetRule, look_up};
 use super::numbers::parse_stat;
 use crate::battle::compiled::Relation;
 use crate::dice::Number;
@@ -61,6 +61,25 @@ pub fn has_unclear_intent(action: &Action, conditions: &Conditions) -> bool {
     !is_offensive(action)
         && effects.iter().any(|effect| effect.kind.is_some_and(|kind| kind.is_multiplier()))
         && effects.iter().all(|effect| intent(effect) == Intent::Neither)
+}
+
+/// Whether an action harms or helps its target. `Neither` if nothing in it says so yet.
+pub fn action_intent(action: &Action, conditions: &Conditions) -> Intent {
+    let intents: Vec<_> = effects_on_target(action, conditions).iter().map(intent).collect();
+    let among = action.target.as_ref().and_then(|target| match target {
+        Target::Rule(rule) => Some(rule.among()),
+        Target::Table(table) => table.among,
+    });
+    let heals = action.all_strikes().any(|strike| strike.heal.is_some());
+    match among {
+        Some(Among::Enemies) => Intent::Harm,
+        Some(
+            Among::Itself | Among::Allies | Among::OtherAllies | Among::Wounded | Among::Fallen,
+        ) => Intent::Help,
+        _ if is_offensive(action) || intents.contains(&Intent::Harm) => Intent::Harm,
+        _ if heals || intents.iter().any(|it| *it != Intent::Neither) => Intent::Help,
+        _ => Intent::Neither,
+    }
 }
 
 /// Whom a table of aims picks from, given the target that its action would have without one.

@@ -259,7 +259,11 @@ impl Owner<'_> {
             }
         }
         for action in self.def.actions.iter().filter(|action| used.contains(&action.name)) {
-            visit_tunable_numbers(&to_json(action), &format!("{}.", action.name), &mut raise);
+            let path = format!("{}.", action.name);
+            visit_tunable_numbers(&to_json(action), &path, &mut raise);
+            for (stat, amount) in &action.stats {
+                mean_of(&to_json(amount)).inspect(|mean| raise(&format!("{path}{stat}"), *mean));
+            }
         }
         keys["actions"].take();
         visit_tunable_numbers(&keys, "", &mut raise);

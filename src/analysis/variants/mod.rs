@@ -3,6 +3,7 @@
 pub mod experiment;
 pub mod measurement;
 pub mod suggestions;
+pub mod survey;
 pub mod table;
 pub mod tactics_pool;
 pub mod tuner;

@@ -216,6 +216,8 @@ pub struct Template {
     /// Only a referee may leave health unknown. It is then so large that it only counts damage.
     pub health_unknown: bool,
     pub arrives: Arrival,
+    /// Each battle rolls how many of its group there are, from this number up to all of them.
+    pub min_count: Option<u32>,
     pub is_scenery: bool,
     /// It is scenery that only answers triggers.
     pub is_hidden: bool,

@@ -166,13 +166,14 @@ walks! {
     };
     Template {
         actions, refill, starting_effects, moves, attack_reaches;
-        resources, arrives, is_scenery, is_hidden, percent_defenses, defended_types, at_zero, health_unknown,
+        resources, arrives, min_count, is_scenery, is_hidden, percent_defenses, defended_types, at_zero, health_unknown,
         defenses, immune_to_effects, counters, cooldowns, action_lists, stats, shared_stats
     } => |template, usage| {
         usage.is_complex |= !template.refill.is_empty()
             || !template.shared_stats.is_empty()
             || template.at_zero == AtZero::Dormant
             || template.is_scenery
+            || template.min_count.is_some()
             || template.arrives != Arrival::AtStart;
     };
     Action {

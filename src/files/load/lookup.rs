@@ -16,7 +16,8 @@ use crate::files::roster::stat_usage;
 use crate::files::source::Source;
 use crate::import::rpg_maker::{self, Request};
 use crate::scenario::PARTY;
-use crate::scenario::error::ErrorKind;
+use crate::scenario::encounters::Chosen;
+use crate::scenario::error::{ErrorKind, FieldPath};
 use crate::scenario::model::{Amount, CombatantDef, OwnCreatures, is_same_name, name_key, to_json};
 use crate::scenario::{Scenario, creatures, opponents};
 
@@ -24,7 +25,14 @@ impl Loader<'_> {
     /// The scenario with the party that --party gives it.
     fn with_party(&self, draft: &Draft, path: &Path) -> Result<Scenario> {
         let mut scenario = draft.scenario.clone();
-        let Some(classes) = self.party else { return Ok(scenario) };
+        let Some(classes) = self.party else {
+            let [party, _] = scenario.split_party(&draft.creatures);
+            let heroes = scenario.combatants.iter_mut().filter(|def| party.contains(def));
+            for hero in heroes.filter(|def| draft.has_a_level(def)) {
+                hero.level = self.level.as_ref().map(Amount::from).or(hero.level.take());
+            }
+            return Ok(scenario);
+        };
         let (combatants, names) = (draft.creatures.clone(), scenario.names.clone());
         let library = Scenario { combatants, names, ..Scenario::default() };
         let heroes = match &draft.party {
@@ -57,7 +65,8 @@ impl Loader<'_> {
         let Some(names) = self.party else { return Ok(None) };
         let scope = self.catalog.scope_of(draft, path)?;
         let is_own_game = scope.own.is_own_game;
-        if !is_own_game && (self.level.is_some() || draft.origin.uses_d20()) {
+        let asks_for_classes = self.level.is_some() && draft.scenario.encounters.is_empty();
+        if !is_own_game && (asks_for_classes || draft.origin.uses_d20()) {
             return Ok(None);
         }
         let mut known = Scenario::default();
@@ -74,7 +83,7 @@ impl Loader<'_> {
             CombatantDef { count: Some(Amount::from(&count)), level, ..hero }
         };
         let is_own = |name| opponents::parse_groups(&known, name).is_ok();
-        match opponents::parse_groups(&known, names) {
+        match opponents::parse_fixed_groups(&known, names) {
             Ok(groups) => Ok(Some(groups.into_iter().map(hero).collect())),
             Err(error) if is_own_game && names.split(',').any(is_own) => {
                 bail!("--party: {error}\n{OWN_GAME_HINT}")
@@ -173,7 +182,14 @@ impl Loader<'_> {
                 .with_context(|| draft.origin.name.clone())?;
             return Ok((Scenario { own: scope.own, ..scenario }, Overridden::default()));
         }
-        let mut scenario = self.with_party(draft, path)?;
+        let chosen = draft.scenario.choose_encounter(vs);
+        let level = self.level.or(chosen.as_ref().and_then(|it| it.encounter.level));
+        let mut scenario = Self { level, ..*self }.with_party(draft, path)?;
+        (scenario.encounters, scenario.defaults) = Default::default();
+        if let Some(chosen) = &chosen {
+            chosen.describe(&mut scenario, vs);
+        }
+        let vs = chosen.as_ref().map(|it| it.vs.as_str()).or(vs);
         scenario.bestiary = self.catalog.absolute_paths(&scope)?;
         scenario.own = scope.own.clone();
         let mut overridden = Overridden::default();
@@ -188,12 +204,15 @@ impl Loader<'_> {
             }
             if let Some(vs) = vs {
                 opponents::replace_opponents(&creatures.all, &mut scenario, vs)
-                    .map_err(|kind| flag_error("--vs", &creatures, kind))?;
+                    .map_err(|kind| vs_error(draft, chosen.as_ref(), &creatures, kind))?;
             }
             overridden = copy_creatures(&creatures, &mut scenario, draft)?;
         } else if !scenario.fights.is_empty() {
             let opponents = scenario.written_opponents(&[]);
             scenario.own = OwnCreatures { opponents, ..(*scope.own).clone() }.into();
+        }
+        if let Some(defaults) = &scope.own.defaults {
+            scenario.apply_defaults(defaults).map_err(|error| draft.locate(&error, &scenario))?;
         }
         scenario.assign_default_teams();
         scenario.expand_actions().map_err(|error| draft.locate(&error, &scenario))?;
@@ -255,6 +274,27 @@ fn add_absent_stats(bestiary: &Scenario, scenario: &mut Scenario) {
                 def.stats.insert(stat.clone(), (&0).into());
             }
         }
+    }
+}
+
+/// A mistake in the enemies of an encounter is reported where they are written.
+fn vs_error(
+    draft: &Draft,
+    chosen: Option<&Chosen>,
+    creatures: &Creatures,
+    kind: ErrorKind,
+) -> anyhow::Error {
+    if let Some(Chosen { index, encounter, .. }) = chosen.filter(|it| it.vs == it.encounter.vs) {
+        let field = FieldPath::root("encounters").item(*index, encounter.name.as_deref());
+        return draft.origin.error_for(&field.key("vs").error(kind));
+    }
+    match &kind {
+        ErrorKind::Unknown { word, .. }
+            if let Some(near) = draft.scenario.nearest_encounter(word) =>
+        {
+            anyhow!("--vs: {kind}\nThe game has an encounter \"{near}\".")
+        }
+        _ => flag_error("--vs", creatures, kind),
     }
 }
 

@@ -13,9 +13,9 @@ pub use party_files::split_if_has_files;
 
 use super::catalog::{Catalog, Scope};
 use super::draft::Draft;
-use super::project;
 use super::roster::unused::UnusedData;
 use super::source::Source;
+use super::{project, sheets};
 use crate::analysis::Matchup;
 use crate::dnd5e::edition::Edition;
 use crate::parse::document::reword_serde_error;
@@ -34,6 +34,7 @@ use crate::turn_order::Scheme;
 pub struct WrongUsage(pub String);
 
 /// The changes to make while loading. Errors name each by its command-line flag.
+#[derive(Clone, Copy)]
 pub struct Loader<'a> {
     pub settings: &'a [Setting],
     pub order: Option<Scheme>,
@@ -81,6 +82,8 @@ impl Loader<'_> {
         let is_only_a_party = self.party.is_some() && path.as_os_str().is_empty();
         let mut source = if is_only_a_party {
             Source::empty(self.edition)
+        } else if let Some(game) = sheets::open(path, self.edition)? {
+            Source::Scenario(game.into())
         } else if path.is_dir() {
             self.open_folder(path)?
         } else {
@@ -124,9 +127,10 @@ impl Loader<'_> {
     }
 
     pub fn load(&self, source: &Source, path: &Path, refereed: bool) -> Result<Loaded> {
-        if self.level.is_some() && self.party.is_none() && !source.is_project() {
+        let has_levels = matches!(source, Source::Scenario(draft) if draft.has_levels());
+        if self.level.is_some() && self.party.is_none() && !has_levels {
             bail!(WrongUsage(
-                "--level is for the heroes of --party, or the actors of an RPG Maker project"
+                "--level is for the heroes of --party, or of a scenario whose party has levels"
                     .into()
             ));
         }
@@ -137,9 +141,10 @@ impl Loader<'_> {
                 overridden = replaced;
                 if refereed {
                     let warnings = draft.unused.drop_text_attacks(&mut scenario);
-                    (self.catalog.warn)(path, &warnings, usize::MAX);
+                    self.catalog.warn(path, &warnings, usize::MAX);
                 }
                 unused.push((draft.origin.name.clone(), draft.unused.clone()));
+                unused.extend_from_slice(&draft.unused_in_sheets);
                 unused.extend(self.catalog.unused_data(&self.catalog.scope_of(draft, path)?));
                 (self.compile(scenario, draft, &unused, refereed)?.into(), None)
             }
@@ -191,7 +196,7 @@ impl Loader<'_> {
     fn single_vs(&self) -> Result<Option<&str>> {
         if self.vs.len() > 1 {
             bail!(WrongUsage(
-                "only odds and tune take --vs more than once; join creatures with a comma, or fights with ;".into()
+                "only odds, tune and survey take --vs more than once; join creatures with a comma, or fights with ;".into()
             ));
         }
         Ok(self.vs.first().map(String::as_str))
@@ -270,6 +275,12 @@ impl Loader<'_> {
         opponents::expand_all_vs(bestiary, scenario).map_err(vs_error)?;
         creatures::resolve_creatures(bestiary, scenario).context("--vs")?;
         lookup::add_d20_assumptions(scenario);
+        if let Some(defaults) = scenario.own.defaults.clone() {
+            // Those of the saved fight have had theirs.
+            let mut next = Scenario { combatants: Vec::new(), ..scenario.clone() };
+            next.apply_defaults(&defaults).context("--vs")?;
+            scenario.fights = next.fights;
+        }
         scenario.expand_actions().context("--vs")
     }
 }

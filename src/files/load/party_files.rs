@@ -127,7 +127,7 @@ impl Loader<'_> {
             if holds_heroes(&file).context(name)? {
                 found.push(file);
             } else {
-                (self.catalog.warn)(&file, &["it holds no character, and is skipped".into()], 1);
+                self.catalog.warn(&file, &["it holds no character, and is skipped".into()], 1);
             }
         }
         ensure!(

@@ -5,14 +5,15 @@ use std::collections::BTreeSet;
 use anyhow::{Result, bail};
 
 use super::cells::{is_blank, is_challenge, is_date, is_number};
-use super::stat_usage;
 use super::unused::UnusedColumn;
+use super::{GameContext, stat_usage};
 use crate::dice::notation::parse_number;
 use crate::parse::headers::{
     ambiguous_key, exact_key, hinted_key, key_for, keys_match, mistyped_key, to_key,
 };
 use crate::parse::table::{self, Row, Table};
 use crate::scenario::error::shortened;
+use crate::scenario::model::Strike;
 
 /// The keys whose cells are text. The cells of all other keys are numbers or formulas.
 #[rustfmt::skip]
@@ -22,8 +23,8 @@ pub const TEXT_KEYS: [&str; 10] =
 /// No d20 game adds more than this to its roll.
 const MAX_BONUS_TO_HIT: f64 = 40.0;
 
-const CLASS: &[&str] = &["class", "класс"];
-const LEVEL: &[&str] = &["level", "lvl", "lv", "уровень", "ур"];
+pub const CLASS: &[&str] = &["class", "класс"];
+pub const LEVEL: &[&str] = &["level", "lvl", "lv", "уровень", "ур"];
 
 /// In a table of heroes, these columns hold lists of options.
 #[rustfmt::skip]
@@ -70,7 +71,7 @@ fn cells(table: &Table, index: usize) -> impl Iterator<Item = &str> {
 }
 
 impl<'a> Columns<'a> {
-    pub fn new(table: &'a Table) -> Result<Self> {
+    pub fn new(table: &'a Table, game: Option<&GameContext>) -> Result<Self> {
         // A list is no key, so that a column Armor of names may stand beside a column AC.
         let header = |index| list_key(table, index).map_or(table.header.cell(index), |_| "").into();
         let headers: &[String] = &Vec::from_iter((0..table.header.cells.len()).map(header));
@@ -89,11 +90,19 @@ impl<'a> Columns<'a> {
             with_dice: (0..headers.len()).map(|index| cells(table, index).any(has_dice)).collect(),
             taken: headers.iter().filter_map(|header| exact_key(header)).collect(),
         };
+        if let Some(game) = game {
+            columns.referenced.extend(game.referenced.iter().cloned());
+            columns.known.extend(game.referenced.iter().chain(&game.formulas).cloned());
+        }
         if ALTERNATIVES[0].iter().all(|key| columns.taken.contains(key)) {
             bail!("there are columns for both initiative and its bonus; keep one");
         }
-        for index in 0..headers.len() {
-            let column = columns.classify(index)?;
+        for (index, header) in headers.iter().enumerate() {
+            // A game with its own formulas may have stats such as Hit and Damage.
+            let stat = to_key(header);
+            let is_own_stat = game.is_some_and(|game| game.referenced.contains(&stat))
+                && key_for(&stat).is_some_and(|key| Strike::key(key).is_some() && key != "type");
+            let column = if is_own_stat { Column::Stat(stat) } else { columns.classify(index)? };
             match column {
                 Column::Key(key) | Column::Fraction(key) => columns.taken.push(key),
                 Column::ToHitStat(_) => columns.taken.push("to_hit"),
@@ -151,7 +160,8 @@ impl<'a> Columns<'a> {
         let numbers = || cells().filter_map(|cell| table::parse_number(cell).ok().flatten());
         let are_fractions = cells().count() == numbers().count()
             && numbers().all(|number| (0.0..=1.0).contains(&number))
-            && numbers().any(|number| number.fract() != 0.0);
+            // A workbook stores 100% as 1, and nobody means a chance to hit of 1%.
+            && numbers().any(|number| number.fract() != 0.0 || key == "hit_chance" && number == 1.0);
         let is_vague = ["hit", "попадание"].contains(&&*to_key(self.table.header.cell(index)));
         let is_chance = are_fractions
             || cells().any(|cell| cell.ends_with('%') && !has_dice(cell))

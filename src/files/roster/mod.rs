@@ -1,11 +1,13 @@
 //! Reads a roster: a spreadsheet with one row for each combatant.
 
-mod cells;
-mod columns;
+pub(super) mod cells;
+pub(super) mod columns;
 pub mod stat_usage;
 pub mod unused;
 
-use anyhow::{Context, Result, anyhow, bail};
+use std::collections::BTreeSet;
+
+use anyhow::{Context, Result, anyhow};
 use serde_json::{Value, json};
 
 use crate::dice::Percent;
@@ -14,7 +16,7 @@ use crate::parse::document::reword_serde_error;
 use crate::parse::headers::key_for;
 use crate::parse::table::{Row, Table, TableOptions, parse_number};
 use crate::scenario::MAX_COMBATANTS;
-use crate::scenario::error::shortened;
+use crate::scenario::error::{FieldPath, shortened};
 use crate::scenario::model::{CombatantDef, Strike};
 use cells::{BadCell, is_blank, is_serial_date, to_formula};
 use columns::{Column, Columns, TEXT_KEYS};
@@ -23,6 +25,23 @@ use unused::{BadCells, UnusedData};
 pub struct Roster {
     /// Each row's line and combatant. A bestiary skips a bad row, and a fight rejects it.
     pub rows: Vec<(usize, Result<CombatantDef>)>,
+    pub unused: UnusedData,
+}
+
+/// What the rest of a game says about one of its sheets. A roster that stands alone has none.
+pub struct GameContext {
+    /// The stats that the game's formulas read.
+    pub referenced: BTreeSet<String>,
+    /// The names of its formulas.
+    pub formulas: BTreeSet<String>,
+}
+
+/// Reads the rows of one table as combatants.
+pub struct RowReader<'a> {
+    header: &'a Row,
+    columns: Columns<'a>,
+    /// In a game, any bad cell is an error, and the game decides what a blank cell means.
+    is_in_game: bool,
     pub unused: UnusedData,
 }
 
@@ -44,25 +63,52 @@ pub fn parse(text: &str) -> Result<Roster> {
     };
     let mut table = Table::parse(text, &options)?;
     table.rows.retain(|row| !is_total(row, &table.header));
-    let columns = Columns::new(&table).with_context(|| format!("line {}", table.header.line))?;
-    let mut unused = UnusedData { columns: columns.unused(), cells: Vec::new() };
-    let parse = |row: &Row| (row.line, parse_row(row, &table.header, &columns, &mut unused.cells));
-    let rows = table.rows.iter().map(parse).collect();
-    Ok(Roster { rows, unused })
+    let mut reader =
+        RowReader::new(&table, None).with_context(|| format!("line {}", table.header.line))?;
+    let rows = table.rows.iter().map(|row| (row.line, reader.read(row))).collect();
+    Ok(Roster { rows, unused: reader.unused })
+}
+
+impl<'a> RowReader<'a> {
+    pub fn new(table: &'a Table, game: Option<&GameContext>) -> Result<Self> {
+        let columns = Columns::new(table, game)?;
+        let unused = UnusedData { columns: columns.unused(), ..UnusedData::default() };
+        Ok(Self { header: &table.header, columns, is_in_game: game.is_some(), unused })
+    }
+
+    pub fn read(&mut self, row: &Row) -> Result<CombatantDef> {
+        parse_row(row, self)
+    }
+
+    /// The index of each column that is read, and the field of a combatant that it fills.
+    pub fn fields(&self) -> impl Iterator<Item = (usize, FieldPath)> {
+        self.columns.kinds.iter().enumerate().filter_map(|(index, column)| match column {
+            Column::Key("initiative_bonus") => Some((index, FieldPath::root("initiative"))),
+            Column::Key(key) | Column::Fraction(key) => Some((index, FieldPath::root(key))),
+            Column::Stat(stat) | Column::ToHitStat(stat) => {
+                Some((index, FieldPath::root("stats").key(stat)))
+            }
+            Column::Class | Column::List(_) | Column::Ignored => None,
+        })
+    }
+
+    pub fn stats(&self) -> impl Iterator<Item = &String> {
+        let stats = self.columns.kinds.iter().filter_map(|column| match column {
+            Column::Stat(stat) => Some(stat),
+            _ => None,
+        });
+        stats.filter(|stat| *stat != "level")
+    }
 }
 
 /// Whether a row holds totals. A row with a team is a combatant, even if its name is "Total".
-fn is_total(row: &Row, header: &Row) -> bool {
+pub(super) fn is_total(row: &Row, header: &Row) -> bool {
     let team = header.cells.iter().position(|cell| key_for(cell) == Some("team"));
     row.is_total() && team.is_none_or(|team| is_blank(row.cell(team)))
 }
 
-fn parse_row(
-    row: &Row,
-    header: &Row,
-    columns: &Columns,
-    bad_cells: &mut Vec<BadCells>,
-) -> Result<CombatantDef> {
+fn parse_row(row: &Row, reader: &mut RowReader) -> Result<CombatantDef> {
+    let RowReader { header, ref columns, is_in_game, .. } = *reader;
     let (mut keys, mut skipped) = (json!({}), Vec::new());
     let cells =
         columns.kinds.iter().enumerate().map(|(index, column)| (index, column, row.cell(index)));
@@ -75,8 +121,8 @@ fn parse_row(
         let warning = |error: BadCell| format!("{}: {error}", shortened(header.cell(index)));
         // Text is left for the compiler to reject, because `--set` or `from` may still replace it.
         let required = || match amount() {
-            Err(BadCell::Text(_)) => Ok(cell.to_owned()),
-            other => other.map_err(|error| anyhow!(warning(error))),
+            Err(BadCell::Text(_)) if !is_in_game => Ok(cell.to_owned()),
+            other => other.with_context(|| shortened(header.cell(index))),
         };
         match column {
             Column::Ignored => {}
@@ -90,7 +136,7 @@ fn parse_row(
                 keys[key] = Percent::from_decimal(fraction * 100.0).to_string().into();
             }
             Column::Class => keys["class"] = cell.into(),
-            Column::Stat(stat) if columns.referenced.contains(stat) => {
+            Column::Stat(stat) if columns.referenced.contains(stat) || is_in_game => {
                 keys["stats"][stat] = required()?.into()
             }
             Column::Stat(stat) => match amount() {
@@ -117,7 +163,8 @@ fn parse_row(
                 keys["initiative"] = format!("d20+{}", required()?).into()
             }
             Column::Key("initiative") if let Some(bonus) = cell.strip_prefix('+') => {
-                bail!(warning(BadCell::BonusOrTotal(shortened(bonus))));
+                let error = Err(BadCell::BonusOrTotal(shortened(bonus)));
+                return error.with_context(|| shortened(header.cell(index)));
             }
             Column::Key(key) => {
                 keys[key] = required()?.into();
@@ -139,13 +186,15 @@ fn parse_row(
         (def.options, def.spells) = Default::default();
     }
     // A blank stat is 0, unless a creature or a class supplies it.
-    for (_, column, _) in blanks.iter().filter(|_| def.from.is_none() && def.class.is_none()) {
+    let is_whole = def.from.is_none() && def.class.is_none() && !is_in_game;
+    for (_, column, _) in blanks.iter().filter(|_| is_whole) {
         if let Column::Stat(stat) = column
             && stat != "level"
         {
             def.stats.insert(stat.clone(), (&0).into());
         }
     }
+    let bad_cells = &mut reader.unused.cells;
     for (column, key, warning) in skipped {
         let (first, owner) = (format!("line {}: {warning}", row.line), def.name.clone());
         match bad_cells.iter_mut().find(|cells| cells.column == column) {

@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use crate::dice::formula::Formula;
 use crate::dice::notation::{Name, parse_condition, parse_number};
-use crate::scenario::Scenario;
 use crate::scenario::model::{name_key, to_json};
+use crate::scenario::{Scenario, action_stats};
 
 /// The scenario keys whose values are plain text. Any other string is a formula or a stat's name.
 #[rustfmt::skip]
@@ -15,11 +15,12 @@ const TEXT_KEYS: &[&str] = &[
     "name", "names", "bestiary", "order", "from", "team", "at_zero", "type", "target", "resist", "immune",
     "vulnerable", "notes", "element", "free", "success", "kind", "ends", "until", "on", "tags", "trigger",
     "of", "by", "condition", "to", "who", "breaks_on", "arrives", "ties", "together", "class", "sheet", "words",
-    "among", "timing", "effect_timing", "rounding", "persist", "renews",
+    "among", "timing", "effect_timing", "rounding", "persist", "renews", "sheets", "encounters",
 ];
 
 /// The stats that a formula uses, in lower case; none if the text is not a formula.
 pub fn in_formula(text: &str) -> Vec<String> {
+    let text = &action_stats::zeroed(text);
     let formula = parse_number(text).or_else(|_| parse_condition(text));
     formula.map(|formula| stats_in(&formula)).unwrap_or_default()
 }

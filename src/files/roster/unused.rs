@@ -15,6 +15,8 @@ use crate::scenario::model::{CombatantDef, to_json};
 pub struct UnusedData {
     pub columns: Vec<UnusedColumn>,
     pub cells: Vec<BadCells>,
+    /// Why the whole table was skipped, if it was.
+    pub skipped: Option<&'static str>,
 }
 
 /// A column that may be unused. That is known only once the whole fight is put together.
@@ -109,6 +111,7 @@ impl UnusedData {
 
     pub fn warnings(&self, scenario: &Scenario) -> Vec<UnusedWarning> {
         let mut warnings: Vec<_> = self.stat_warnings().map(UnusedWarning::Cells).collect();
+        warnings.extend(self.skipped.map(|why| UnusedWarning::Cells(why.into())));
         if self.columns.is_empty() {
             return warnings;
         }

@@ -42,6 +42,22 @@ impl<T> Table<T> {
     }
 }
 
+/// `text` is that of the file with this name.
+pub fn parse_json<T: DeserializeOwned>(text: Result<String>, name: &str) -> Result<T> {
+    let parse = |text: String| {
+        anyhow::ensure!(
+            !text.trim().is_empty(),
+            "it is empty; save the project again in the editor"
+        );
+        anyhow::ensure!(
+            text.trim_start().starts_with(['[', '{', '/']),
+            "it is not JSON, so it is encrypted or damaged; give the project's folder as the editor saves it"
+        );
+        serde_json::from_str(&text).map_err(|error| json_error(&text, &error))
+    };
+    text.and_then(parse).with_context(|| name.to_owned())
+}
+
 impl Database {
     /// `read` gives the text of a file such as "Actors.json".
     pub fn parse(read: &dyn Fn(&str) -> Result<String>, plugins: String) -> Result<Self> {
@@ -49,18 +65,7 @@ impl Database {
             read: &dyn Fn(&str) -> Result<String>,
             name: &str,
         ) -> Result<T> {
-            let parse = |text: String| {
-                anyhow::ensure!(
-                    !text.trim().is_empty(),
-                    "it is empty; save the project again in the editor"
-                );
-                anyhow::ensure!(
-                    text.trim_start().starts_with(['[', '{', '/']),
-                    "it is not JSON, so it is encrypted or damaged; give the project's folder as the editor saves it"
-                );
-                serde_json::from_str(&text).map_err(|error| json_error(&text, &error))
-            };
-            read(name).and_then(parse).with_context(|| name.to_owned())
+            parse_json(read(name), name)
         }
         Ok(Self {
             system: file(read, "System.json")?,
@@ -136,7 +141,7 @@ records! {
     }
     Learning { level: u32, skill_id: usize, }
     Equipment { etype_id: usize, wtype_id: usize, atype_id: usize, params: [f64; 8], traits: Vec<Trait>, }
-    Enemy { id: usize, name: String, params: [f64; 8], actions: Vec<Pattern>, traits: Vec<Trait>, }
+    Enemy { id: usize, name: String, exp: f64, params: [f64; 8], actions: Vec<Pattern>, traits: Vec<Trait>, }
     /// One row of an enemy's action patterns.
     Pattern { skill_id: usize, rating: f64, condition_type: u32, condition_param1: f64, condition_param2: f64, }
     /// An item has the same fields, apart from the costs.
@@ -202,6 +207,23 @@ records! {
     }
     Command { code: u32, indent: Option<u32>, parameters: Vec<Value>, }
     CommonEvent { id: usize, list: Vec<Command>, }
+    MapInfo { id: usize, name: String, }
+    Map { encounter_list: Vec<RandomEncounter>, events: Vec<Option<MapEvent>>, }
+    RandomEncounter { troop_id: usize, }
+    MapEvent { pages: Vec<CommonEvent>, }
+}
+
+impl Troop {
+    pub fn title(&self) -> String {
+        Some(plain_name(&self.name))
+            .filter(|it| !it.is_empty())
+            .unwrap_or(format!("Troop #{}", self.id))
+    }
+
+    /// Whether anyone is there when the battle begins.
+    pub fn has_an_enemy(&self, db: &Database) -> bool {
+        self.members.iter().any(|it| !it.hidden && db.enemies.get(it.enemy_id).is_some())
+    }
 }
 
 impl Command {
@@ -275,6 +297,7 @@ pub mod commands {
     pub const COMMON_EVENT: u32 = 117;
     pub const SWITCHES: u32 = 121;
     pub const VARIABLES: u32 = 122;
+    pub const BATTLE: u32 = 301;
     pub const ACTOR_HP: u32 = 311;
     pub const ACTOR_MP: u32 = 312;
     pub const ACTOR_STATE: u32 = 313;

@@ -171,15 +171,14 @@ impl<'a> Lineup<'a> {
 
 impl<'a> Fight<'a> {
     fn from_troop(db: &'a Database, troop: &'a Troop) -> Result<Self> {
-        let name = Some(plain_name(&troop.name)).filter(|it| !it.is_empty());
-        let name = name.unwrap_or(format!("Troop #{}", troop.id));
+        let name = troop.title();
         let members = troop.members.iter().filter_map(|member| {
             let enemy = db.enemies.get(member.enemy_id)?;
             Some(Battler::from_enemy(db, enemy, member.hidden.then_some("summoned")))
         });
         let enemies: Vec<_> = members.take(MAX_COMBATANTS).collect();
         ensure!(
-            troop.members.iter().any(|it| !it.hidden && db.enemies.get(it.enemy_id).is_some()),
+            troop.has_an_enemy(db),
             "{name} has no enemy in it at the start; add one in the editor"
         );
         Ok(Self { name, rest: None, enemies, forms: Vec::new(), pages: &troop.pages })

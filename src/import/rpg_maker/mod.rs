@@ -18,6 +18,7 @@ mod skills;
 mod states;
 mod strikes;
 mod tactics;
+pub mod troops;
 
 use anyhow::Result;
 pub use database::Database;

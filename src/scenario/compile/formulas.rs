@@ -6,6 +6,7 @@ use crate::battle::compiled::{Attribute, Formula, Team, Variable};
 use crate::dice::Percent;
 use crate::dice::formula::{self, Function, Operator, UnaryFunction};
 use crate::dice::notation::*;
+use crate::scenario::action_stats;
 use crate::scenario::error::{ErrorKind, FieldPath, Result, ScenarioError, Suggestion};
 use crate::scenario::model::{Amount, Scenario, is_same_name, look_up};
 use crate::scenario::named_actions::{EXPANSION_TOO_LARGE, MAX_EXPANDED_SIZE};
@@ -87,7 +88,10 @@ impl Compiler<'_> {
         {
             return field.fail(EXPANSION_TOO_LARGE);
         }
-        let parsed = parse(&expanded, parser, field)?;
+        let parsed = parse(&expanded, parser, field).map_err(|error| {
+            let stat = action_stats::read_by(&expanded.0).next();
+            stat.map_or(error, |stat| field.error(ErrorKind::NoActionStat(stat)))
+        })?;
         self.resolve(&parsed, field, reads).map_err(|error| self.relocate_error(error, amount))
     }
 
@@ -161,7 +165,7 @@ impl Compiler<'_> {
                     "a formula could not read this name; choose one of letters, digits and _, as in heavy_blow",
                 );
             }
-            let amount = self.expand(amount, &field)?;
+            let amount = Amount(action_stats::zeroed(&self.expand(amount, &field)?.0));
             if parse_condition(&amount.0).is_err() {
                 parse(&amount, parse_stat, &field)?;
             }

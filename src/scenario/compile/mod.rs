@@ -59,6 +59,7 @@ pub fn compile_single(
     scenario.expand_actions()?;
     scenario.actions.clear();
     scenario.options.clear();
+    scenario.write_out_action_stats()?;
     if refereed {
         remember_all_levels(&mut scenario);
     }

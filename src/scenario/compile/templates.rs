@@ -114,6 +114,7 @@ impl<'a> Compiler<'a> {
             stats: stats.into_iter().map(|(stat, _)| stat).collect(),
             at_zero: *required(&def.at_zero, &field.key("at_zero"), "at_zero = \"dead\"")?,
             arrives: arrival(&def.arrives, &field.key("arrives"))?,
+            min_count: def.count_range().map(|range| range.min as u32),
             is_scenery: def.is_scenery(),
             is_hidden: def.scenery == Some(FlagOr::Value(Scenery::Hidden)),
             moves: self.moves(def, field)?,

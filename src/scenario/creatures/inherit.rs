@@ -71,7 +71,7 @@ fn resolve_roster(
         if !actions.is_empty() {
             dropped.push(DroppedActions { owner: def.name.clone(), actions });
         }
-        if has_turn_actions(&creature) {
+        if has_turn_actions(&creature) && !only_adds_actions(found) {
             opt_out_of_default_damage(def, &scenario.rules);
         }
         add_summons(&mut scenario.combatants, index, written, &bestiary.combatants);
@@ -117,8 +117,12 @@ pub fn resolve_newcomer(
     let field = FieldPath::root(&creature.name);
     let (mut def, notes) = flatten(bestiary, creature, None, bestiary, &field)?;
     add_notes(&mut def, notes);
-    if creature.from.is_some() || !bestiary.own.opponents.contains(creature) {
+    let is_written = creature.from.is_none() && bestiary.own.opponents.contains(creature);
+    if !is_written && !only_adds_actions(creature) {
         opt_out_of_default_damage(&mut def, &scenario.rules);
+    }
+    if let Some(defaults) = &bestiary.own.defaults {
+        scenario.give_defaults(defaults, &mut def, &field)?;
     }
     Ok(def)
 }
@@ -224,6 +228,11 @@ fn is_at_will(action: &Action) -> bool {
 
 fn has_turn_actions(def: &CombatantDef) -> bool {
     def.actions.iter().any(|action| action.trigger.is_none())
+}
+
+/// Such a creature keeps the basic attack, as its `more_actions` are meant to come beside that.
+fn only_adds_actions(creature: &CombatantDef) -> bool {
+    creature.from.is_none() && creature.actions.is_empty() && !creature.more_actions.is_empty()
 }
 
 /// `rules.damage` would give a basic attack to a creature that has attacks of its own.

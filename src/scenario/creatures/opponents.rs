@@ -5,6 +5,7 @@ use super::summons::summoned_names;
 use crate::scenario::error::ErrorKind;
 use crate::scenario::model::{Amount, CombatantDef, Encounter, Scenario, is_same_name};
 use crate::scenario::named_actions::expand_combatant_actions;
+use crate::scenario::roster::Count;
 use crate::scenario::series::{opposing_team, parse_fights, parse_rest};
 
 /// Replaces the scenario's opponents and its series. The party is kept, or else the first team.
@@ -127,29 +128,29 @@ pub fn called_by(
 pub fn parse_groups<'a>(
     bestiary: &'a Scenario,
     vs: &str,
-) -> Result<Vec<(&'a CombatantDef, u64)>, ErrorKind> {
+) -> Result<Vec<(&'a CombatantDef, Count)>, ErrorKind> {
     let pieces: Vec<_> = vs.split(',').filter(|piece| !piece.trim().is_empty()).collect();
-    let mut groups = Vec::<(&CombatantDef, u64)>::new();
+    let mut groups = Vec::<(&CombatantDef, Count)>::new();
     let mut rest = &pieces[..];
     while let Some(first) = rest.first() {
         // A name may contain commas, so try to join up to three pieces, longest first.
         let parse_pieces = |taken: usize| {
             let text = rest[..taken].join(",");
-            let (count, name) = split_count(text.trim());
+            let (count, name) = split_range(text.trim());
             match find_creature(bestiary, &text) {
-                Some(creature) => Some((creature, 1, taken)),
+                Some(creature) => Some((creature, Count::exactly(1), taken)),
                 None => Some((find_creature(bestiary, name)?, count, taken)),
             }
         };
         let Some((creature, count, taken)) = (1..=rest.len().min(3)).rev().find_map(parse_pieces)
         else {
-            return Err(unknown_creature(bestiary, split_count(first.trim()).1));
+            return Err(unknown_creature(bestiary, split_range(first.trim()).1));
         };
-        if count == 0 {
+        if count.max == 0 {
             return Err(ErrorKind::NoneOf(creature.name.clone()));
         }
         match groups.iter_mut().find(|(other, _)| other.name == creature.name) {
-            Some((_, total)) => *total = total.saturating_add(count),
+            Some((_, total)) => *total = total.plus(count),
             None => groups.push((creature, count)),
         }
         rest = &rest[taken..];
@@ -158,4 +159,26 @@ pub fn parse_groups<'a>(
         return Err(ErrorKind::Missing("--vs \"2 Ogre, 4 Goblin\""));
     }
     Ok(groups)
+}
+
+/// Like `split_count`, but the count may be a range, as in "2-4 Imp" or "Imp x2-4".
+fn split_range(text: &str) -> (Count, &str) {
+    let range = |word: &str| Count::parse_range(word.trim_matches(['x', '×']));
+    let before = text.split_once(' ').and_then(|(first, name)| Some((range(first)?, name)));
+    let last = text.rsplit_once(' ').filter(|(_, last)| last.starts_with(['x', '×']));
+    let after = last.and_then(|(name, last)| Some((range(last)?, name)));
+    let (count, name) = split_count(text);
+    before.or(after).unwrap_or((Count::exactly(count), name))
+}
+
+/// Like `parse_groups`, for where every battle must have the same number.
+pub fn parse_fixed_groups<'a>(
+    bestiary: &'a Scenario,
+    text: &str,
+) -> Result<Vec<(&'a CombatantDef, u64)>, ErrorKind> {
+    let fixed = |(creature, Count { min, max })| match min == max {
+        true => Ok((creature, max)),
+        false => Err(ErrorKind::Invalid("a range of counts is for --vs; give one number here")),
+    };
+    parse_groups(bestiary, text)?.into_iter().map(fixed).collect()
 }

@@ -79,7 +79,10 @@ optional_tables! {
         pub bestiary: OneOrMany<String>,
         /// Built-in libraries, or files from this file's folder. The scenario's own names stand first.
         pub library: OneOrMany<String>,
+        /// A game's sheets: CSV files, workbooks or folders of them, from this file's folder.
+        pub sheets: OneOrMany<String>,
         pub rules: Rules,
+        pub defaults: Box<Defaults>,
         /// Words that `event.is` and `takes` may ask for, though nothing in this fight carries them.
         pub words: OneOrMany<String>,
         /// Each name stands for its text in parentheses, in any formula.
@@ -98,6 +101,8 @@ optional_tables! {
         pub combatants: Vec<CombatantDef>,
         /// A series: fights in a row, until the travellers fail to win one.
         pub fights: Vec<Encounter>,
+        /// The fights of a whole game, for `survey` and `--vs`. Each begins from full health.
+        pub encounters: Vec<ListedEncounter>,
         /// Translations of any name in the scenario, by language. For display only.
         pub names: Translations,
         /// In a referee's save: each hero with the features of every level, followed by its forms.
@@ -131,6 +136,28 @@ optional_tables! {
         pub max_turns: Option<Amount>,
         /// Set in a save, whose first fight is the one that is under way.
         pub number: Option<u32>,
+    }
+
+    /// One fight of a game.
+    pub struct ListedEncounter {
+        /// Default: its `vs`.
+        pub name: Option<String>,
+        /// Creatures, as --vs takes them: "Ogre, 2-4 Goblin".
+        pub vs: String,
+        /// Where it is met.
+        pub area: Option<String>,
+        /// The level of the party when it is met.
+        pub level: Option<u32>,
+        /// How often it is met, beside the others of its area. Default: 1.
+        pub weight: Option<f64>,
+        /// It is meant to be harder than the fights around it.
+        pub boss: Option<bool>,
+    }
+
+    /// Keys for every combatant and action that does not have them itself.
+    pub struct Defaults {
+        pub combatant: Option<CombatantDef>,
+        pub action: Option<Action>,
     }
 
     pub struct Rules {
@@ -325,7 +352,7 @@ with_strike_keys! {
         pub sheet: OneOrMany<String>,
         /// Every other team is an enemy.
         pub team: Option<String>,
-        /// So many, numbered from 1, each rolling for itself.
+        /// So many, numbered from 1, each rolling for itself. A range like "2-4" is rolled for each battle.
         pub count: Option<Amount>,
         pub health: Option<Amount>,
         /// It starts so far below its health, and has at least 1 left.
@@ -418,6 +445,8 @@ with_strike_keys! {
         pub at_level: Option<Amount>,
         /// Words such as melee or spell, for `event.is`.
         pub tags: Tags,
+        /// Its own numbers, which its formulas read as `action.power` and the like.
+        pub stats: Stats,
     } ..keys {
         /// Different strikes in one action, in place of its own.
         pub strikes: OneOrMany<Strike>,
@@ -624,4 +653,7 @@ pub struct OwnCreatures {
     pub of_libraries: Vec<CombatantDef>,
     /// It is a game of its own, in which a d20 monster would make no sense.
     pub is_own_game: bool,
+    /// The scenario's `defaults`, for those who join later.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub defaults: Option<Box<Defaults>>,
 }

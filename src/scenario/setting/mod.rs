@@ -21,7 +21,7 @@ use super::defaults::{combatant_with_defaults, rules_with_defaults};
 use super::error::{FieldPath, PathSegment, Suggestion};
 use super::model::{CombatantDef, Encounter, Scenario, to_json};
 use super::numbers::without_percent_sign;
-use super::roster::{PARTY, member_names};
+use super::roster::{Count, PARTY, member_names};
 use crate::battle::carry_over::Adjustment;
 use crate::dice::Number;
 use crate::dice::notation::parse_number;
@@ -351,7 +351,8 @@ impl Setting {
     fn split_group(&self, defs: &mut Vec<CombatantDef>) {
         for (index, def) in defs.iter().enumerate() {
             let names = member_names(def, &FieldPath::default()).unwrap_or_default();
-            if names.len() > 1 && names.iter().any(|name| strip_name(&self.path, name).is_some()) {
+            let can_be_split = names.len() > 1 && def.count_range().is_none();
+            if can_be_split && names.iter().any(|name| strip_name(&self.path, name).is_some()) {
                 let def = CombatantDef { count: None, ..def.clone() };
                 let members = names.into_iter().map(|name| CombatantDef { name, ..def.clone() });
                 defs.splice(index..=index, members);
@@ -379,7 +380,7 @@ impl Setting {
             Some(adjustment) => {
                 let mut filled = with_defaults();
                 let (old, field) = follow(&mut filled, path, FieldPath::default())?;
-                adjusted(old, adjustment, is_stat(&field))?
+                adjusted(old, adjustment, &field)?
             }
             None => self.parse_value(),
         };
@@ -432,8 +433,13 @@ fn is_stat(field: &FieldPath) -> bool {
 
 /// Applies `+=`, `-=` or `*=`. A number is recomputed, and a formula gets the operation appended.
 /// `*=` leaves a whole number whole, unless it is a stat.
-fn adjusted(old: &Value, adjustment: Adjustment, is_stat: bool) -> Result<Value> {
+fn adjusted(old: &Value, adjustment: Adjustment, field: &FieldPath) -> Result<Value> {
+    let (is_stat, is_count) = (is_stat(field), *field == FieldPath::root("count"));
     let text = old.as_str().map_or_else(|| old.to_string(), String::from);
+    if let Some(Count { min, max }) = Count::parse_range(&text).filter(|_| is_count) {
+        let [min, max] = [min, max].map(|end| adjustment.apply((end as i64).into()).floor().max(0));
+        return Ok(Count { min: min as u64, max: max as u64 }.to_string().into());
+    }
     let percentage =
         without_percent_sign(&text).map(|it| if is_stat { it / 100.into() } else { it });
     if let Some(number) = Number::parse(&text).or(percentage) {

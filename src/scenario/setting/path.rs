@@ -44,6 +44,12 @@ pub fn full_path(def: &CombatantDef, path: &str) -> Result<String, SettingError>
     if let Some(stat) = def.refill.keys().find(|stat| is_name(path, stat)) {
         return Ok(format!("refill.{stat}"));
     }
+    for action in def.actions.iter() {
+        let key = strip_name(path, &action.name).unwrap_or_default();
+        if let Some(stat) = action.stats.keys().find(|stat| is_name(key, stat)) {
+            return Ok(format!("actions.{}.stats.{stat}", action.name));
+        }
+    }
     let is_action =
         |name: &String| strip_name(path, name).is_some() || is_name(path, name) && !is_key(path);
     if actions().any(is_action) {

@@ -1004,7 +1004,7 @@ row-plan = the plan
 row-baseline = its own tactics
 column-deaths = deaths
 column-choice = choice
-column-cost = cost, in points
+column-points-lost = cost, in points
 column-battles = battles
 exact = exact
 tune-lead = At { $values }, { $outcome }.
@@ -1159,3 +1159,84 @@ too-old = { $child }, at { $age }, cannot be the child of { $parent }: a child m
 
 word-to_hit = to hit
 word-healing = healing
+
+## survey
+
+survey-title = A survey
+survey-trying-skills = Trying skills
+survey-lead = { $count ->
+    [one] One encounter
+   *[other] { $count } encounters
+}, with { $flags ->
+    [0] nothing to flag
+    [one] one flag
+   *[other] { $flags } flags
+}.
+survey-columns = Each fight begins at full health. Its cost is the damage that { $team } takes, as a share of its health. A resource shows the share that is used up.
+survey-levels = A level with * is the lowest that wins nine times in ten, or else the highest there is.
+survey-areas = The average fight of each area, without bosses
+survey-curve = The curve, by the number of the encounter
+survey-map = The chance to win at each level
+survey-flags = Flags
+survey-more-notes = There are { $count } more such notes, which --html and --format json list.
+survey-moved = What has changed
+survey-unmoved = Nothing has changed beyond noise.
+survey-added = { $name } is new.
+survey-removed = { $name } is gone.
+survey-changed = { $count ->
+    [one] one encounter has
+   *[other] { $count } encounters have
+} changed
+column-encounter = encounter
+column-level = level
+column-cost = cost
+column-area = area
+column-flags = flags
+flag-spike = spike
+flag-dip = dip
+flag-unwinnable = unwinnable
+flag-endless = endless
+flag-one_blow = one blow
+flag-harmless = harmless
+flag-useless_skill = weak skill
+flag-decisive_skill = strong skill
+found-spike = { $name } is a spike: it costs { $cost } of the party's health, and the fights around it cost about { $usual }. If it is a boss, mark it as one.
+found-dip = { $name } is a dip: it costs { $cost } of the party's health, and the fights around it cost about { $usual }.
+found-spike-in-level = { $name } is a spike: it needs level { $level }, and the fights just before it need { $usual } at most.
+found-dip-in-level = { $name } is a dip: it needs level { $level }, and the fights just before it need at least { $usual }.
+found-often-lost = { $name } is a spike: { $team } wins only { $win } of the time.
+found-unwinnable = { $name } cannot be won: { $team } wins { $win } of the time.
+found-at-highest-level = That is at its highest level.
+found-endless = { $name } does not end: { $share } of its battles reach the turn limit.
+found-one_blow = { $who } kills in one blow: in { $name }, its { $action } takes someone from full health to 0 in { $share } of battles.
+found-harmless = { $who } cannot do harm: it deals next to no damage, and does nothing else.
+found-useless_skill = { $who }'s { $skill } is never worth using: it did no better than a basic attack or a cheaper skill, in { $tried ->
+    [one] the one fight
+   *[other] all { $tried } fights
+} where it was tried.
+found-decisive_skill = { $who }'s { $skill } decides most fights: without it, { $decided } of the { $tried } that were tried go far worse.
+check-game = The fight above is one encounter of { $count }. All of them were checked.
+check-strict = { $count ->
+    [one] there is a warning
+   *[other] there are { $count } warnings
+}, and --strict allows none
+about-vale = a whole JRPG in four spreadsheets, for `survey`
+new-game = Made the folder { $folder }. Edit its sheets, and run `turnorder survey { $folder }`.
+
+## The page of a single fight
+
+page-fight = { $team } against { $enemies }
+page-fight-at = { $team } at level { $level } against { $enemies }
+page-health = Health, round by round
+page-resources = The resources of { $team }, round by round
+page-by-round = These are the mean shares that are left after each round, in { $runs } battles. A battle that is over keeps its last figures.
+page-no-rounds = This order has no rounds, so one turn for each combatant counts as a round.
+page-conditions = Conditions
+page-conditions-how = A condition lands so many times in a battle. Each time, its bearer begins so many of its own turns with it.
+column-condition = condition
+column-on = on
+column-times = times
+column-lasts = turns each
+column-share = share
+column-for-its-price = for its price
+actions-share = The share is of all the damage that its team deals. The last column is the damage and healing for each point that it spends.

@@ -1024,7 +1024,7 @@ row-plan = план
 row-baseline = своя тактика
 column-deaths = погибших
 column-choice = выбор
-column-cost = цена, в пунктах
+column-points-lost = цена, в пунктах
 column-battles = боев
 exact = точно
 tune-lead = При { $values }: { $outcome }.
@@ -1219,3 +1219,71 @@ word-evasion = уклонение
 word-mp = мана
 word-legendary = легендарные действия
 word-slots = ячейки
+
+## survey
+
+survey-title = Обзор
+survey-trying-skills = Проверка умений
+survey-lead = Встреч: { $count }. { $flags ->
+    [0] Замечаний нет
+   *[other] Замечаний: { $flags }
+}.
+survey-columns = Каждый бой начинается с полным здоровьем. Цена — это урон, который получает команда «{ $team }», в долях её здоровья. Для ресурса указана потраченная доля.
+survey-levels = Уровень со знаком * — самый низкий, на котором выигрывают девять боёв из десяти, а если такого нет, то самый высокий.
+survey-areas = Средний бой каждой области, без боссов
+survey-curve = Кривая по номерам встреч
+survey-map = Шанс победы на каждом уровне
+survey-flags = Замечания
+survey-more-notes = Ещё примечаний: { $count }. Их показывают --html и --format json.
+survey-moved = Что изменилось
+survey-unmoved = Ничего не изменилось сверх шума.
+survey-added = { $name }: новая встреча.
+survey-removed = { $name }: встречи больше нет.
+survey-changed = изменилось встреч: { $count }
+column-encounter = встреча
+column-level = уровень
+column-cost = цена
+column-area = область
+column-flags = замечания
+flag-spike = скачок
+flag-dip = провал
+flag-unwinnable = не выиграть
+flag-endless = без конца
+flag-one_blow = один удар
+flag-harmless = безвреден
+flag-useless_skill = слабое умение
+flag-decisive_skill = сильное умение
+found-spike = { $name } — скачок: бой стоит { $cost } здоровья отряда, а соседние — около { $usual }. Если это босс, отметьте его.
+found-dip = { $name } — провал: бой стоит { $cost } здоровья отряда, а соседние — около { $usual }.
+found-spike-in-level = { $name } — скачок: нужен уровень { $level }, а для боёв перед ним — не выше { $usual }.
+found-dip-in-level = { $name } — провал: нужен уровень { $level }, а для боёв перед ним — не ниже { $usual }.
+found-often-lost = { $name } — скачок: шанс победы команды «{ $team }» всего { $win }.
+found-unwinnable = { $name } — бой не выиграть: шанс победы команды «{ $team }» { $win }.
+found-at-highest-level = И это на самом высоком уровне.
+found-endless = { $name } — бой не кончается: { $share } сражений доходят до предела ходов.
+found-one_blow = { $who } убивает одним ударом: во встрече «{ $name }» действие «{ $action }» снимает всё здоровье в { $share } сражений.
+found-harmless = { $who } не может навредить: урона почти нет, и других действий тоже.
+found-useless_skill = { $who }: умение «{ $skill }» не стоит применять. Оно ни разу не оказалось лучше обычной атаки или более дешёвого умения (проверено боёв: { $tried }).
+found-decisive_skill = { $who }: умение «{ $skill }» решает большинство боёв. Без него намного хуже идут { $decided } из { $tried }.
+check-game = Выше показана одна встреча из { $count }. Проверены все.
+check-strict = предупреждений: { $count }, а --strict не допускает ни одного
+about-vale = целая JRPG в четырёх таблицах, для `survey`
+new-game = Создана папка { $folder }. Измените таблицы и запустите `turnorder survey { $folder }`.
+
+## The page of a single fight
+
+page-fight = { $team }; противники: { $enemies }
+page-fight-at = { $team }, уровень { $level }; противники: { $enemies }
+page-health = Здоровье по раундам
+page-resources = Ресурсы команды «{ $team }» по раундам
+page-by-round = Это средние доли, которые остаются после каждого раунда (сражений: { $runs }). Законченное сражение сохраняет последние значения.
+page-no-rounds = В этой очерёдности нет раундов, поэтому раундом считается по одному ходу на бойца.
+page-conditions = Состояния
+page-conditions-how = Столько раз за бой накладывается состояние, и столько своих ходов носитель каждый раз начинает с ним.
+column-condition = состояние
+column-on = на ком
+column-times = раз
+column-lasts = ходов
+column-share = доля
+column-for-its-price = за свою цену
+actions-share = Доля считается от всего урона команды. В последнем столбце — урон и лечение на каждую потраченную единицу.

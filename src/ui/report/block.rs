@@ -23,11 +23,16 @@ pub enum Block {
     Note(String),
     /// Blocks that would crowd a terminal, and so appear only in HTML.
     HtmlOnly(Vec<Block>),
+    TerminalOnly(Box<Block>),
     /// A command line to be copied, so it is never wrapped.
     Command(String),
     /// The first row is the header. The first column is aligned left, and the others right.
     Table(Vec<Vec<Cell>>),
+    /// A table that a page lets its reader sort by any column.
+    SortableTable(Vec<Vec<Cell>>),
     Histogram(Vec<Bar>),
+    /// Appears only in HTML.
+    LineChart(LineChart),
     /// Appears only in HTML. Each fight has its number, and a fraction for each entry of the legend.
     SeriesChart {
         fights: Vec<(u32, [f64; 3])>,
@@ -36,6 +41,7 @@ pub enum Block {
     CurveChart(CurveChart),
 }
 
+#[derive(Clone)]
 pub enum Cell {
     /// A text, which may be styled.
     Text(String),
@@ -71,6 +77,13 @@ pub struct Bar {
     pub first: u32,
     pub last: u32,
     pub fraction: f64,
+}
+
+pub struct LineChart {
+    /// Each line's name, and its values at whole numbers from `first_x` on.
+    pub lines: Vec<(String, Vec<f64>)>,
+    pub first_x: u32,
+    pub is_share: bool,
 }
 
 pub struct CurveChart {

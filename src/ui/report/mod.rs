@@ -2,6 +2,7 @@
 
 mod block;
 mod caveats;
+mod charts;
 pub mod csv;
 pub mod figures;
 pub mod html;
@@ -10,6 +11,7 @@ pub mod odds;
 pub mod solve;
 mod subject;
 pub mod suggest;
+pub mod survey;
 pub mod tactics;
 pub mod terminal;
 pub mod tune;

@@ -19,14 +19,15 @@ pub fn render(blocks: &[Block], out: &mut Output) -> Result<()> {
             Block::Heading(text) => out.lines([String::new(), Style::Bold.paint(text)])?,
             Block::Note(text) => out.lines([String::new(), text.clone()])?,
             Block::Command(text) => out.raw(&format!("  {}\n", to_ansi(text)))?,
-            Block::Table(rows) => {
+            Block::Table(rows) | Block::SortableTable(rows) => {
                 for part in split_to_fit(rows, out.columns) {
                     out.line("")?;
                     out.lines(table(&part, out.columns))?;
                 }
             }
             Block::CurveChart(chart) => out.lines(curve(chart, out.columns))?,
-            Block::SeriesChart { .. } | Block::HtmlOnly(_) => {}
+            Block::SeriesChart { .. } | Block::LineChart(_) | Block::HtmlOnly(_) => {}
+            Block::TerminalOnly(block) => render(std::slice::from_ref(block), out)?,
             Block::Histogram(bars) => out.lines(histogram(bars))?,
         }
     }

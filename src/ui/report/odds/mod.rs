@@ -5,6 +5,7 @@ mod comparison;
 mod encounters;
 mod json;
 mod plays;
+mod profile;
 mod result;
 mod series;
 mod single;

@@ -8,6 +8,7 @@ use crate::analysis::estimate::Estimate;
 use crate::analysis::live_wins::LiveWins;
 use crate::analysis::odds::{CombatantOdds, Method, Odds, TeamOdds};
 use crate::analysis::play_table::PlayTable;
+use crate::analysis::profile::Profile;
 use crate::analysis::search::Worth;
 use crate::battle::compiled::AtZero;
 use crate::scenario::model::TargetRule;
@@ -45,6 +46,8 @@ pub struct OddsResult<'a> {
     pub worths: Vec<Worth>,
     /// It has no rows unless it was asked for.
     pub plays: PlayTable,
+    /// Only for the page of a single fight.
+    pub profile: Option<Profile>,
 }
 
 /// A combatant's odds, with the localizer of its first fight and its id in that fight.

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::result::OddsResult;
-use super::{actions, json, plays, series};
+use super::{actions, json, plays, profile, series};
 use crate::analysis::estimate::Estimate;
 use crate::analysis::play_table::PlayTable;
 use crate::ui::messages::tr;
@@ -41,6 +41,7 @@ impl Report for OddsResult<'_> {
             blocks.push(Block::Lead(ending.clone()));
             return blocks;
         }
+        blocks.extend(profile::subtitle(self));
         blocks.extend(self.headline().map(|headline| {
             let sentences = [caveats::qualified(localizer, headline)].into_iter();
             Block::Lead(Vec::from_iter(sentences.chain(plays::lead_note(self))).join(" "))
@@ -61,6 +62,7 @@ impl Report for OddsResult<'_> {
         }
         blocks.push(combatants_table(self));
         blocks.extend(odds.series.as_ref().and_then(|it| series::resources_table(self, it)));
+        blocks.extend(profile::section(self));
         blocks.extend(actions::section(self, ""));
         blocks.extend(length_section(self));
         blocks.push(Block::Heading(tr!(localizer, "assumed")));

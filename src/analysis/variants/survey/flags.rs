@@ -1,0 +1,206 @@
+//! Finds what is probably a flaw in a surveyed game.
+
+use indexmap::IndexMap;
+
+use super::{LevelKind, Row, skills};
+use crate::analysis::Watcher;
+use crate::analysis::profile::{ActionKey, ActionUse};
+use crate::analysis::variants::measurement::Metric;
+use crate::dice::Seed;
+
+/// A fight that is won less often than this cannot be won. The same share of battles that do not end,
+/// or that have a kill in one blow, is too many.
+const RARELY: f64 = 0.05;
+/// How many encounters on each side are a fight's neighbours.
+const NEIGHBOURS: usize = 3;
+/// A cost is out of line if it differs from its neighbours' by both this factor and this share of health.
+const SPIKE_IN_COST: (f64, f64) = (2.0, 0.15);
+const DIP_IN_COST: (f64, f64) = (3.0, 0.05);
+/// The same for the level that a fight needs.
+const JUMP_IN_LEVEL: (f64, f64) = (1.5, 3.0);
+/// A hit for less than this share of a hero's health does no harm.
+const HARMLESS: f64 = 0.01;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Curve {
+    Cost,
+    Level,
+}
+
+#[derive(strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Finding {
+    /// `usual` is the cost or the level of the fights around it.
+    Spike {
+        curve: Curve,
+        usual: f64,
+    },
+    Dip {
+        curve: Curve,
+        usual: f64,
+    },
+    /// It is mostly lost, or no level wins it often enough.
+    #[strum(serialize = "spike")]
+    OftenLost,
+    Unwinnable,
+    Endless,
+    /// `share` is that of the battles in which it happens, and the seed and the turn are of one of them.
+    OneBlow {
+        action: ActionKey,
+        share: f64,
+        seed: Seed,
+        turn: u32,
+    },
+    Harmless {
+        enemy: String,
+    },
+    UselessSkill {
+        skill: ActionKey,
+        tried: usize,
+    },
+    DecisiveSkill {
+        skill: ActionKey,
+        decided: usize,
+        tried: usize,
+    },
+}
+
+pub struct Flag {
+    pub finding: Finding,
+    /// The indexes of the rows that it concerns. The first shows it best.
+    pub rows: Vec<usize>,
+}
+
+impl Flag {
+    /// Its name in JSON and in message ids.
+    pub fn kind(&self) -> &'static str {
+        (&self.finding).into()
+    }
+}
+
+pub fn find(rows: &[Row], watcher: &dyn Watcher) -> Vec<Flag> {
+    let of_row = |(index, finding): (usize, Option<Finding>)| {
+        Some(Flag { finding: finding?, rows: vec![index] })
+    };
+    let outcomes = rows.iter().map(bad_outcome).enumerate();
+    let mut flags: Vec<_> = outcomes.filter_map(of_row).collect();
+    // The cost of a fight that is lost or never ends says nothing about its neighbours.
+    let mut sound =
+        Vec::from_iter((0..rows.len()).filter(|it| flags.iter().all(|flag| flag.rows != [*it])));
+    sound.sort_by_key(|it| rows[*it].level.filter(|_| rows[*it].level_kind == LevelKind::Given));
+    for is_boss in [false, true] {
+        for (curve, kind) in [(Curve::Cost, LevelKind::Given), (Curve::Level, LevelKind::Lowest)] {
+            let is_on_it = |it: &&usize| {
+                rows[**it].level_kind == kind
+                    && (rows[**it].encounter.boss == Some(true)) == is_boss
+            };
+            let on_curve = Vec::from_iter(sound.iter().filter(is_on_it).copied());
+            let values = Vec::from_iter(on_curve.iter().map(|it| curve.value(&rows[*it])));
+            let findings =
+                (0..values.len()).map(|at| (on_curve[at], curve.out_of_line(&values, at)));
+            flags.extend(findings.filter_map(of_row));
+        }
+    }
+    flags.sort_by_key(|flag| flag.rows[0]);
+    flags.extend(one_blows(rows));
+    flags.extend(harmless_enemies(rows));
+    flags.extend(skills::find(rows, watcher));
+    flags
+}
+
+fn bad_outcome(row: &Row) -> Option<Finding> {
+    match row.mean(Metric::Win) {
+        _ if row.profile.unfinished as f64 >= RARELY * row.profile.runs as f64 => {
+            Some(Finding::Endless)
+        }
+        ..RARELY => Some(Finding::Unwinnable),
+        win => (win < 0.5 || row.level_kind == LevelKind::Highest).then_some(Finding::OftenLost),
+    }
+}
+
+fn is_far_above(high: f64, low: f64, (factor, gap): (f64, f64)) -> bool {
+    high >= low * factor && high >= low + gap
+}
+
+impl Curve {
+    pub fn value(self, row: &Row) -> f64 {
+        match self {
+            Self::Cost => row.mean(Metric::Hurt),
+            Self::Level => row.level.unwrap_or(0).into(),
+        }
+    }
+
+    /// Costs should stay level, so they are compared with the median on both sides. Levels should
+    /// rise, so they are compared with the range of those before.
+    fn out_of_line(self, values: &[f64], at: usize) -> Option<Finding> {
+        let before = &values[at.saturating_sub(NEIGHBOURS)..at];
+        let after = &values[at + 1..values.len().min(at + 1 + NEIGHBOURS)];
+        let mut others = [before, if self == Self::Cost || at == 0 { after } else { &[] }].concat();
+        others.sort_by(f64::total_cmp);
+        let (last, value) = (others.len().checked_sub(1)?, values[at]);
+        let (low, high, limits) = match self {
+            Self::Cost => {
+                (others[last / 2], others[last.div_ceil(2)], [SPIKE_IN_COST, DIP_IN_COST])
+            }
+            Self::Level => (others[0], others[last], [JUMP_IN_LEVEL; 2]),
+        };
+        let can_dip = if self == Self::Cost { last > 0 } else { before.len() > 1 };
+        if is_far_above(value, high, limits[0]) {
+            Some(Finding::Spike { curve: self, usual: high })
+        } else {
+            (can_dip && is_far_above(low, value, limits[1]))
+                .then_some(Finding::Dip { curve: self, usual: low })
+        }
+    }
+}
+
+fn enemy_actions<'a>(row: &'a Row) -> impl Iterator<Item = (&'a ActionKey, &'a ActionUse)> {
+    row.profile.actions.iter().filter(|(_, action)| action.is_of_enemy)
+}
+
+/// One flag for each enemy.
+fn one_blows(rows: &[Row]) -> impl Iterator<Item = Flag> {
+    let mut flags = IndexMap::new();
+    for (index, row) in rows.iter().enumerate() {
+        for (key, action) in enemy_actions(row) {
+            let share = action.one_blows.len() as f64 / row.profile.runs as f64;
+            let Some(&(seed, turn)) =
+                action.one_blows.iter().min_by_key(|it| it.1).filter(|_| share >= RARELY)
+            else {
+                continue;
+            };
+            let finding = Finding::OneBlow { action: key.clone(), share, seed, turn };
+            let flag = flags.entry(key.0.clone()).or_insert(Flag { finding, rows: Vec::new() });
+            flag.rows.extend((!flag.rows.contains(&index)).then_some(index));
+        }
+    }
+    flags.into_values()
+}
+
+/// Those who act, and in none of their encounters hurt anyone, heal or apply an effect.
+fn harmless_enemies(rows: &[Row]) -> impl Iterator<Item = Flag> {
+    let mut enemies = IndexMap::<_, (bool, Vec<usize>)>::new();
+    for (index, row) in rows.iter().enumerate() {
+        let (fight, team) = (&row.usual.fight, row.usual.fight.compiled.team(row.usual.team));
+        let healths = team.members.iter().map(|id| fight.compiled.base_state.combatant(*id));
+        let healths = healths.filter(|it| fight.compiled.template(it.id).is_regular());
+        let health = f64::from(healths.map(|it| it.max_health).min().unwrap_or(0));
+        // Many games deal at least 1, however strong the defense.
+        let negligible = (health * HARMLESS).max(if health >= 20.0 { 1.0 } else { 0.0 });
+        for &id in team.enemies.iter().filter(|id| fight.compiled.template(**id).is_regular()) {
+            let name = &fight.definition(id).name;
+            let own =
+                Vec::from_iter(enemy_actions(row).filter(|it| it.0.0 == *name).map(|it| it.1));
+            // One that always falls before its turn may well be able to do harm.
+            if own.is_empty() && !fight.compiled.template(id).actions.is_empty() {
+                continue;
+            }
+            let (does_harm, met_in) = enemies.entry(name.clone()).or_default();
+            *does_harm |=
+                own.iter().any(|it| it.does_more || it.dealt > negligible * it.hits.max(1.0));
+            met_in.extend((!met_in.contains(&index)).then_some(index));
+        }
+    }
+    let harmless = enemies.into_iter().filter(|(_, (does_harm, _))| !does_harm);
+    harmless.map(|(enemy, (_, rows))| Flag { finding: Finding::Harmless { enemy }, rows })
+}
