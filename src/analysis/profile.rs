@@ -10,11 +10,12 @@ use super::estimate::{Estimate, Z_95};
 use super::series::resources_of;
 use super::variants::Variant;
 use crate::battle::{Battle, State, View};
+use crate::combatant::Life;
 use crate::dice::{Seed, SeededRng};
 use crate::effects::{Effect, EffectApplier};
 use crate::event::{Cause, Detail, Event, EventLog, HitResult};
 use crate::scenario::PreparedFight;
-use crate::terms::{CombatantId, Outcome, word};
+use crate::terms::{ActionId, CombatantId, Outcome, word};
 
 /// Very long battles get fewer runs, so that a profile takes about a second at most.
 const MAX_EVENTS: u64 = 1_500_000;
@@ -27,6 +28,7 @@ pub type ActionKey = (String, String);
 #[derive(Clone, Default)]
 pub struct ActionUse {
     pub is_of_enemy: bool,
+    pub is_triggered: bool,
     pub uses: f64,
     pub hits: f64,
     pub dealt: f64,
@@ -59,6 +61,8 @@ pub struct Profile {
     pub runs: u64,
     /// The battles that ran into the turn limit.
     pub unfinished: u64,
+    /// The other draws.
+    pub cut_short: u64,
     pub actions: IndexMap<ActionKey, ActionUse>,
     /// By the name of the condition, and the team of its bearer.
     pub conditions: IndexMap<(String, String), ConditionUse>,
@@ -76,24 +80,31 @@ impl Profile {
         let (matchup, team) = (variant.matchup(), variant.team_name());
         while profile.runs < runs && events < MAX_EVENTS && !watcher.is_cancelled() {
             let seed = Seed(seed.first_run().0 + profile.runs);
-            let mut battle = matchup.begin(seed, EventLog::new(Detail::NoLists));
+            let log = || EventLog::new(Detail::NoLists);
+            let mut battle = Battle::resume(matchup.compiled, State::default(), SeededRng::new(seed), log());
+            matchup.load_state(&mut battle);
             for (index, fight) in variant.fight.and_upcoming().enumerate() {
-                let profile = &mut profile;
-                Reader { profile, fight, team, seed, running: Vec::new() }.play(&mut battle);
+                let mut reader = Reader { profile: &mut profile, fight, team, seed, running: Vec::new() };
+                if index == 0 {
+                    // An action may be paid for as the battle starts.
+                    reader.read_gauges(battle.view());
+                    matchup.start_if_new(&mut battle);
+                }
+                reader.play(&mut battle);
                 events += battle.subscriber.count;
                 if !matchup.continues_after(index, &battle.state) {
                     break;
                 }
-                let (next, log) = (&matchup.later_fights[index], EventLog::new(Detail::NoLists));
-                let chance = battle.chance.clone();
-                let mut after = Battle::resume(&next.fight.compiled, State::default(), chance, log);
+                let (next, chance) = (&matchup.later_fights[index], battle.chance.clone());
+                let mut after = Battle::resume(&next.fight.compiled, State::default(), chance, log());
                 after.enter_from(&next.pause, battle.view());
                 after.begin_next_fight(&next.pause);
                 battle = after;
             }
             let is_at_limit = battle.state.turn >= battle.view().compiled.max_turns;
-            profile.unfinished +=
-                u64::from(is_at_limit && battle.state.outcome == Some(Outcome::Draw));
+            if battle.state.outcome == Some(Outcome::Draw) {
+                *if is_at_limit { &mut profile.unfinished } else { &mut profile.cut_short } += 1;
+            }
             profile.runs += 1;
         }
         profile
@@ -154,7 +165,7 @@ impl<'a> Reader<'a> {
                 true => battle.state.order().round,
                 false => before.turn / compiled.names.len() as u32,
             };
-            if round.replace(now) != Some(now) {
+            if round.replace(now).is_some_and(|last| last != now) {
                 self.read_gauges(View::new(compiled, &before));
             }
         }
@@ -182,9 +193,10 @@ impl<'a> Reader<'a> {
         let present = view.state.combatants().iter().filter(|it| !it.has_left());
         let present = present.filter(|it| compiled.template(it.id).is_regular());
         for it in present.clone() {
+            let health = if it.life == Life::NotArrived { it.max_health } else { it.own_health() };
             add(
                 Gauge::Health(self.team_of(it.id).into()),
-                it.own_health().into(),
+                health.into(),
                 it.max_health.into(),
             );
         }
@@ -214,7 +226,7 @@ impl<'a> Reader<'a> {
     /// `borne` has the conditions that everyone had before these events.
     fn read(&mut self, events: &[Event], mut borne: HashSet<(CombatantId, &'a str)>, turn: u32) {
         let compiled = &self.fight.compiled;
-        let name = |actor, action: crate::terms::ActionId| {
+        let name = |actor, action: ActionId| {
             &compiled.template(actor).actions[action.index()].name
         };
         // A price is announced after its action, but before its rider.
@@ -244,6 +256,7 @@ impl<'a> Reader<'a> {
                 }
                 Event::Triggered(it) => {
                     let index = self.begin(it.actor, name(it.actor, it.action));
+                    self.profile.actions[index].is_triggered = true;
                     self.running.push(index);
                 }
                 Event::TriggerResolved => _ = self.running.pop(),

@@ -33,9 +33,9 @@ const MAP_RUNS: u64 = 100;
 #[derive(Args)]
 #[command(after_help = "Example:
   turnorder survey vale
-  turnorder survey game.xlsx --play attack --html survey.html
-  turnorder survey MyProject --save before.json
-  turnorder survey MyProject --against before.json")]
+  turnorder survey vale --play attack --html survey.html
+  turnorder survey vale --save before.json
+  turnorder survey vale --against before.json")]
 pub struct Survey {
     #[arg(help = SOURCE_HELP, required_unless_present = "party")]
     source: Option<PathBuf>,

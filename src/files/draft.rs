@@ -96,8 +96,7 @@ impl Origin {
 
     /// The library that a field came from, or else this file.
     fn origin_of(&self, field: &FieldPath) -> &Self {
-        let defines =
-            |fields: &[FieldPath]| fields.iter().any(|prefix| field.0.starts_with(&prefix.0));
+        let defines = |fields: &[FieldPath]| fields.iter().any(|prefix| field.starts_with(prefix));
         let library = self.libraries.iter().find(|(fields, _)| defines(fields));
         library.map_or(self, |(_, library)| library.origin_of(field))
     }

@@ -35,9 +35,11 @@ impl Scenario {
     /// battle. A mistake in a name is reported when the defaults are applied.
     pub fn standalone_defaults(&self) -> Option<Box<Defaults>> {
         let mut defaults = Some(self.defaults.clone()).filter(|it| **it != Defaults::default())?;
-        let lists = defaults.combatant.iter_mut().flat_map(|it| [&mut it.actions, &mut it.more_actions]);
+        let lists =
+            defaults.combatant.iter_mut().flat_map(|it| [&mut it.actions, &mut it.more_actions]);
         for list in lists.filter(|list| !list.is_empty()) {
-            let expand = |it: &Action| expand_named_action(it, &self.actions).unwrap_or(vec![it.clone()]);
+            let expand =
+                |it: &Action| expand_named_action(it, &self.actions).unwrap_or(vec![it.clone()]);
             *list = OneOrMany::List(list.iter().flat_map(expand).collect());
         }
         Some(defaults)

@@ -208,7 +208,9 @@ impl<'a> ScenarioReport<'a> {
         let copies =
             compiled.instances.iter().filter(|member| member.def_index == def_index).count();
         let mut heading = Style::for_team(team.index()).paint(localizer.translate(&def.name));
-        if copies > 1 {
+        if let Some(range) = def.count_range() {
+            heading += &format!(" ×{range}");
+        } else if copies > 1 {
             heading += &format!(" ×{copies}");
         }
         let is_named_after_class = def.class.as_deref() == Some(split_number(&def.name).0);
@@ -231,7 +233,12 @@ impl<'a> ScenarioReport<'a> {
             [&self.lowest, &self.highest].map(|state| View::new(compiled, state).value(id, value));
         let (min, max) = (low.min(high), low.max(high));
         let range = if min == max { min.to_string() } else { format!("{min}..{max}") };
-        if range == formula { range } else { format!("{} = {range}", escape(formula)) }
+        // A table by level would bury the value.
+        if range == formula || formula.starts_with("at(level,") {
+            range
+        } else {
+            format!("{} = {range}", escape(formula))
+        }
     }
 
     /// Describes a combatant that has no `sheet` by the keys of its definition.

@@ -37,7 +37,10 @@ fn each_vs_is_a_row_with_the_odds_that_it_has_alone() {
         &folder.error(&format!("{line} --exact --expect party=80%..")),
         &["against 3 Slimes"],
     );
-    assert_has(&folder.run("simulate f.toml --vs Slime --vs Slime").err, &["only odds and tune"]);
+    assert_has(
+        &folder.run("simulate f.toml --vs Slime --vs Slime").err,
+        &["only odds, tune and survey"],
+    );
 }
 
 #[test]

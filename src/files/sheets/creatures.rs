@@ -184,7 +184,11 @@ impl Game<'_> {
             party.extend(is_in_party.then(|| creature.def.name.clone()));
         }
         if party.is_empty() {
-            party.extend(creatures.values().filter(|it| it.grows()).map(|it| it.def.name.clone()));
+            let heroes = creatures.values().filter(|it| it.grows() && it.def.team.is_none());
+            party.extend(heroes.map(|it| it.def.name.clone()));
+        }
+        for hero in creatures.values_mut().filter(|it| it.grows()) {
+            hero.def.team.get_or_insert(PARTY.into());
         }
         self.creatures = creatures;
         Ok(party)

@@ -1206,6 +1206,7 @@ found-spike-in-level = { $name } is a spike: it needs level { $level }, and the 
 found-dip-in-level = { $name } is a dip: it needs level { $level }, and the fights just before it need at least { $usual }.
 found-often-lost = { $name } is a spike: { $team } wins only { $win } of the time.
 found-unwinnable = { $name } cannot be won: { $team } wins { $win } of the time.
+found-cut-short = { $name } cannot be won: something ends it before either side is beaten.
 found-at-highest-level = That is at its highest level.
 found-endless = { $name } does not end: { $share } of its battles reach the turn limit.
 found-one_blow = { $who } kills in one blow: in { $name }, its { $action } takes someone from full health to 0 in { $share } of battles.

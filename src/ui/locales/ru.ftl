@@ -1259,6 +1259,7 @@ found-spike-in-level = { $name } — скачок: нужен уровень { $
 found-dip-in-level = { $name } — провал: нужен уровень { $level }, а для боёв перед ним — не ниже { $usual }.
 found-often-lost = { $name } — скачок: шанс победы команды «{ $team }» всего { $win }.
 found-unwinnable = { $name } — бой не выиграть: шанс победы команды «{ $team }» { $win }.
+found-cut-short = { $name } — бой не выиграть: он обрывается раньше, чем побеждена одна из сторон.
 found-at-highest-level = И это на самом высоком уровне.
 found-endless = { $name } — бой не кончается: { $share } сражений доходят до предела ходов.
 found-one_blow = { $who } убивает одним ударом: во встрече «{ $name }» действие «{ $action }» снимает всё здоровье в { $share } сражений.

@@ -233,8 +233,10 @@ impl SolveReport<'_> {
             let situation = tr!(localizer, "solve-likeliest", chance = chance, standing = standing);
             blocks.push(Block::Text(situation));
         }
-        let mut rows =
-            vec![header_row(&localizer, &["choice", "wins", "deaths", "health-left", "points-lost"])];
+        let mut rows = vec![header_row(
+            &localizer,
+            &["choice", "wins", "deaths", "health-left", "points-lost"],
+        )];
         for option in advice.options.iter().take(MAX_LISTED) {
             let cost = Estimate { value: option.win.value - best.win.value, low: 0.0, high: 0.0 };
             let is_noticeable = -cost.value >= best.win.margin().max(5e-5);

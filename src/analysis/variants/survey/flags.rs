@@ -14,12 +14,14 @@ const RARELY: f64 = 0.05;
 /// How many encounters on each side are a fight's neighbours.
 const NEIGHBOURS: usize = 3;
 /// A cost is out of line if it differs from its neighbours' by both this factor and this share of health.
-const SPIKE_IN_COST: (f64, f64) = (2.0, 0.15);
-const DIP_IN_COST: (f64, f64) = (3.0, 0.05);
+const SPIKE_IN_COST: (f64, f64) = (1.75, 0.2);
+const DIP_IN_COST: (f64, f64) = (4.0, 0.06);
 /// The same for the level that a fight needs.
 const JUMP_IN_LEVEL: (f64, f64) = (1.5, 3.0);
 /// A hit for less than this share of a hero's health does no harm.
 const HARMLESS: f64 = 0.01;
+/// An enemy must act this often before it can be called harmless.
+const MIN_CHOICES: f64 = 30.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Curve {
@@ -43,6 +45,9 @@ pub enum Finding {
     #[strum(serialize = "spike")]
     OftenLost,
     Unwinnable,
+    /// An action or an event ends it before anyone has won.
+    #[strum(serialize = "unwinnable")]
+    CutShort,
     Endless,
     /// `share` is that of the battles in which it happens, and the seed and the turn are of one of them.
     OneBlow {
@@ -113,6 +118,7 @@ fn bad_outcome(row: &Row) -> Option<Finding> {
         _ if row.profile.unfinished as f64 >= RARELY * row.profile.runs as f64 => {
             Some(Finding::Endless)
         }
+        ..RARELY if row.profile.cut_short * 2 > row.profile.runs => Some(Finding::CutShort),
         ..RARELY => Some(Finding::Unwinnable),
         win => (win < 0.5 || row.level_kind == LevelKind::Highest).then_some(Finding::OftenLost),
     }
@@ -130,27 +136,39 @@ impl Curve {
         }
     }
 
-    /// Costs should stay level, so they are compared with the median on both sides. Levels should
-    /// rise, so they are compared with the range of those before.
-    fn out_of_line(self, values: &[f64], at: usize) -> Option<Finding> {
-        let before = &values[at.saturating_sub(NEIGHBOURS)..at];
-        let after = &values[at + 1..values.len().min(at + 1 + NEIGHBOURS)];
-        let mut others = [before, if self == Self::Cost || at == 0 { after } else { &[] }].concat();
-        others.sort_by(f64::total_cmp);
-        let (last, value) = (others.len().checked_sub(1)?, values[at]);
-        let (low, high, limits) = match self {
-            Self::Cost => {
-                (others[last / 2], others[last.div_ceil(2)], [SPIKE_IN_COST, DIP_IN_COST])
-            }
-            Self::Level => (others[0], others[last], [JUMP_IN_LEVEL; 2]),
+    /// The highest and the lowest that are usual around the value at this index.
+    fn usual_range(self, values: &[f64], at: usize) -> [Option<f64>; 2] {
+        let sorted = |values: &[f64]| {
+            let mut values = values.to_vec();
+            values.sort_by(f64::total_cmp);
+            values
         };
-        let can_dip = if self == Self::Cost { last > 0 } else { before.len() > 1 };
-        if is_far_above(value, high, limits[0]) {
-            Some(Finding::Spike { curve: self, usual: high })
-        } else {
-            (can_dip && is_far_above(low, value, limits[1]))
-                .then_some(Finding::Dip { curve: self, usual: low })
+        let reach = if self == Self::Cost { NEIGHBOURS } else { 2 * NEIGHBOURS };
+        let before = sorted(&values[at.saturating_sub(reach)..at]);
+        let after = sorted(&values[at + 1..values.len().min(at + 1 + NEIGHBOURS)]);
+        let around = sorted(&[&before[..], &after].concat());
+        // One of several neighbours may be out of line itself.
+        let skipped = usize::from(around.len() > 2);
+        match self {
+            // Levels should rise, so only those before count.
+            Self::Level => [before.last().or(after.last()), before.first().filter(|_| at > 1)]
+                .map(|it| it.copied()),
+            Self::Cost => {
+                let highs = [around.iter().nth_back(skipped), before.last().filter(|_| at > 1)];
+                let low = around.get(skipped).filter(|_| around.len() > 1);
+                [highs.into_iter().flatten().copied().reduce(f64::min), low.copied()]
+            }
         }
+    }
+
+    fn out_of_line(self, values: &[f64], at: usize) -> Option<Finding> {
+        let [spike, dip] =
+            if self == Self::Cost { [SPIKE_IN_COST, DIP_IN_COST] } else { [JUMP_IN_LEVEL; 2] };
+        let [high, low] = self.usual_range(values, at);
+        let high = high.filter(|high| is_far_above(values[at], *high, spike));
+        let low = low.filter(|low| is_far_above(*low, values[at], dip));
+        let spike = high.map(|usual| Finding::Spike { curve: self, usual });
+        spike.or(low.map(|usual| Finding::Dip { curve: self, usual }))
     }
 }
 
@@ -191,8 +209,9 @@ fn harmless_enemies(rows: &[Row]) -> impl Iterator<Item = Flag> {
             let name = &fight.definition(id).name;
             let own =
                 Vec::from_iter(enemy_actions(row).filter(|it| it.0.0 == *name).map(|it| it.1));
-            // One that always falls before its turn may well be able to do harm.
-            if own.is_empty() && !fight.compiled.template(id).actions.is_empty() {
+            // One that mostly falls before its turn may well be able to do harm.
+            let choices: f64 = own.iter().filter(|it| !it.is_triggered).map(|it| it.uses).sum();
+            if choices < MIN_CHOICES && !fight.compiled.template(id).actions.is_empty() {
                 continue;
             }
             let (does_harm, met_in) = enemies.entry(name.clone()).or_default();

@@ -26,6 +26,8 @@ const PILOT_RUNS: u64 = 16;
 const Z: f64 = 2.5;
 /// A skill decides a fight if, without it, the chance to win falls by this much.
 const DECISIVE_WIN: f64 = 0.25;
+/// It also does if the fight takes this many times as long.
+const DECISIVE_LENGTH: f64 = 2.0;
 /// It also does if the cost is this many times as high, and higher by this share of the party's health.
 const DECISIVE_COST: (f64, f64) = (3.0, 0.05);
 
@@ -101,11 +103,16 @@ impl Trials<'_> {
             let row = &self.rows[index];
             let never = Tactics(vec![self.change(row, &self.skill.1, Edit::Never)]);
             let Some(results) = self.compare(&row.usual, &never, row) else { continue };
-            let [win, cost] = [Metric::Win, Metric::Hurt]
+            let [win, cost, turns] = [Metric::Win, Metric::Hurt, Metric::Turns]
                 .map(|it| results.each_ref().map(|result| result.get(it).value));
             let costs_more =
                 cost[1] >= cost[0] * DECISIVE_COST.0 && cost[1] >= cost[0] + DECISIVE_COST.1;
-            decided.extend((costs_more || win[0] - win[1] >= DECISIVE_WIN).then_some(index));
+            decided.extend(
+                (costs_more
+                    || turns[1] >= turns[0] * DECISIVE_LENGTH
+                    || win[0] - win[1] >= DECISIVE_WIN)
+                    .then_some(index),
+            );
         }
         let finding =
             Finding::DecisiveSkill { skill: self.skill.clone(), decided: decided.len(), tried };

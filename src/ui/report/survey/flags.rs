@@ -13,6 +13,7 @@ fn toughest_enemy<'a>(row: &'a Row) -> Option<(&'a str, i32)> {
     let (fight, compiled) = (&row.usual.fight, &row.usual.fight.compiled);
     let enemies =
         compiled.team(row.usual.team).enemies.iter().map(|id| compiled.base_state.combatant(*id));
+    let enemies = enemies.filter(|enemy| compiled.template(enemy.id).is_regular());
     let toughest = enemies.max_by_key(|enemy| enemy.max_health).filter(|it| it.max_health > 1)?;
     Some((&fight.definition(toughest.id).name, toughest.max_health))
 }
@@ -59,6 +60,7 @@ impl SurveyReport<'_> {
                     text
                 }
             }
+            Finding::CutShort => tr!(localizer, "found-cut-short", name = name),
             Finding::Endless => {
                 let share = whole_percent(row.profile.unfinished as f64 / row.profile.runs as f64);
                 tr!(localizer, &id, name = name, share = share)
@@ -112,6 +114,7 @@ impl SurveyReport<'_> {
             Finding::Endless => {
                 format!("simulate {fight}{play} --seed {seed} --turns 40 --no-save")
             }
+            Finding::CutShort => format!("simulate {fight}{play} --seed {seed} --no-save"),
             Finding::OneBlow { seed, turn, .. } => {
                 format!("simulate {fight}{play} --seed {seed} --turns {} --no-save", turn.max(&1))
             }

@@ -21,7 +21,7 @@ use crate::ui::messages::tr;
 use crate::ui::output;
 use crate::ui::text::{Style, comma_list, strip_styles, truncate};
 
-/// A terminal narrower than this has no room for the areas, and has one resource only.
+/// A terminal narrower than this has one resource only, short areas and no deaths.
 const WIDE_TERMINAL: usize = 110;
 const MAX_RESOURCES: usize = 4;
 const MAX_CAVEATS: usize = 6;
@@ -102,7 +102,7 @@ impl SurveyReport<'_> {
                     .iter()
                     .map(|name| costs.get(name).map(|it| whole_percent(it.value)).into()),
             );
-            let area = it.encounter.area.as_ref().filter(|_| is_wide);
+            let area = it.encounter.area.as_ref().map(|area| localizer.translate(area));
             let kinds = self.kinds_of_flags(index);
             let mut words =
                 Vec::from_iter(kinds.iter().map(|kind| tr!(localizer, &format!("flag-{kind}"))));
@@ -110,8 +110,8 @@ impl SurveyReport<'_> {
                 words = vec![format!("{} +{}", words[0], words.len() - 1)];
             }
             cells.extend(row![
-                format!("{:.2}", it.mean(Metric::Deaths)),
-                area.map(|area| truncate(&localizer.translate(area), 30)),
+                is_wide.then(|| format!("{:.2}", it.mean(Metric::Deaths))),
+                area.map(|area| truncate(&area, if is_wide { 30 } else { 12 })),
                 (!words.is_empty()).then(|| Style::Warning.paint(comma_list(words))),
             ]);
             rows.push(cells);
