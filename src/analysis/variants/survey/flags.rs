@@ -164,7 +164,8 @@ impl Curve {
     fn out_of_line(self, values: &[f64], at: usize) -> Option<Finding> {
         let [spike, dip] =
             if self == Self::Cost { [SPIKE_IN_COST, DIP_IN_COST] } else { [JUMP_IN_LEVEL; 2] };
-        let [high, low] = self.usual_range(values, at);
+        // Two fights make no curve.
+        let [high, low] = if values.len() > 2 { self.usual_range(values, at) } else { [None; 2] };
         let high = high.filter(|high| is_far_above(values[at], *high, spike));
         let low = low.filter(|low| is_far_above(*low, values[at], dip));
         let spike = high.map(|usual| Finding::Spike { curve: self, usual });
