@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{Loader, Overridden};
 use crate::dnd5e::party;
@@ -187,6 +187,11 @@ impl Loader<'_> {
         let mut scenario = Self { level, ..*self }.with_party(draft, path)?;
         (scenario.encounters, scenario.defaults) = Default::default();
         if let Some(chosen) = &chosen {
+            ensure!(
+                !scenario.combatants.is_empty(),
+                "{}: the game has no party; add a growth sheet with the columns Name, Level and HP, or give --party",
+                draft.origin.name
+            );
             chosen.describe(&mut scenario, vs);
         }
         let vs = chosen.as_ref().map(|it| it.vs.as_str()).or(vs);

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::Game;
 use super::sheet::{ENEMIES, Sheet};
 use crate::files::roster::columns::LEVEL;
-use crate::parse::table::{Row, parse_number};
+use crate::parse::table::{Row, clean_cell, parse_number};
 use crate::scenario::encounters::{MAX_ENCOUNTERS, TOO_MANY_ENCOUNTERS};
 use crate::scenario::error::FieldPath;
 use crate::scenario::model::ListedEncounter;
@@ -26,7 +26,7 @@ impl Game<'_> {
             let missing = || sheet.error(row, enemies, "it is blank; write it like 2-4 Imp, Ogre");
             Sheet::filled(row, enemies).ok_or_else(missing)?;
             let lines = enemies.and_then(|column| row.raw.get(column)).unwrap_or_default().lines();
-            let lines = lines.map(crate::parse::table::clean_cell).filter(|line| !line.is_empty());
+            let lines = lines.map(clean_cell).filter(|line| !line.is_empty());
             let is_boss = |cell| {
                 super::parse_flag(cell).ok_or_else(|| sheet.error(row, boss, "write yes or no"))
             };

@@ -12,7 +12,7 @@ use crate::files::roster::cells::is_blank;
 use crate::files::roster::columns::{CLASS, LEVEL};
 use crate::files::roster::is_total;
 use crate::parse::headers::{key_for, to_key};
-use crate::parse::table::{Row, Table, TableOptions};
+use crate::parse::table::{Row, Table, TableOptions, clean_cell, parse_number};
 use crate::parse::text::{decode, read_bytes};
 use crate::scenario::model::name_key;
 
@@ -236,8 +236,8 @@ impl Sheet {
     pub fn level(&self, row: &Row) -> Result<Option<u32>> {
         let column = self.column(LEVEL);
         let parse = |cell: &str| {
-            let level =
-                cell.trim_end_matches(".0").parse().ok().filter(|it| (1..1_000).contains(it));
+            let is_a_level = |it: &f64| it.fract() == 0.0 && (1.0..1e3).contains(it);
+            let level = parse_number(cell).ok().flatten().filter(is_a_level).map(|it| it as u32);
             level.ok_or_else(|| self.error(row, column, "it must be a whole number from 1 to 999"))
         };
         Self::filled(row, column).map(parse).transpose()
@@ -260,6 +260,6 @@ impl Sheet {
 /// The names in a cell, which has commas, semicolons or line breaks between them.
 pub fn names_in(row: &Row, column: Option<usize>) -> Vec<String> {
     let cell = column.and_then(|column| row.raw.get(column)).unwrap_or_default();
-    let names = cell.split([',', ';', '\n', '|']).map(crate::parse::table::clean_cell);
+    let names = cell.split([',', ';', '\n', '|']).map(clean_cell);
     names.filter(|name| !is_blank(name)).collect()
 }
