@@ -26,8 +26,9 @@ impl Language {
     /// The language of the user's locale if it is supported, and otherwise English.
     pub fn from_locale() -> Self {
         let set = |key| std::env::var(key).ok().filter(|value| !value.is_empty());
-        let locale =
-            ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().find_map(set).unwrap_or_default();
+        // The variables come first on every system, so that a script can fix the language.
+        let locale = ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().find_map(set);
+        let locale = locale.or_else(sys_locale::get_locale).unwrap_or_default();
         let code = locale.split(['_', '-', '.']).next().unwrap_or_default();
         clap::ValueEnum::from_str(code, true).unwrap_or(Self::En)
     }

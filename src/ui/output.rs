@@ -24,6 +24,8 @@ pub enum Colour {
 impl Colour {
     /// Decided once for the whole program, since each library reads the environment in its own way.
     pub fn apply(self) {
+        // Even with colour forced on, or with only a progress bar to show, the console must be told.
+        understands_escape_codes();
         let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
         colored::control::set_override(match self {
             Self::Always => true,
@@ -39,7 +41,18 @@ impl Colour {
 
 /// Whether output goes to a terminal that can move its cursor.
 pub fn is_interactive() -> bool {
-    io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+    io::stdout().is_terminal() && understands_escape_codes()
+}
+
+#[cfg(not(windows))]
+fn understands_escape_codes() -> bool {
+    std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+}
+
+/// A Windows console prints escape codes as text until a program turns them on, which this does.
+#[cfg(windows)]
+fn understands_escape_codes() -> bool {
+    ratatui::crossterm::ansi_support::supports_ansi()
 }
 
 /// Columns and rows. Fixed when output is not a terminal, so that it is reproducible.
