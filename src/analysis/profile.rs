@@ -81,10 +81,12 @@ impl Profile {
         while profile.runs < runs && events < MAX_EVENTS && !watcher.is_cancelled() {
             let seed = Seed(seed.first_run().0 + profile.runs);
             let log = || EventLog::new(Detail::NoLists);
-            let mut battle = Battle::resume(matchup.compiled, State::default(), SeededRng::new(seed), log());
+            let mut battle =
+                Battle::resume(matchup.compiled, State::default(), SeededRng::new(seed), log());
             matchup.load_state(&mut battle);
             for (index, fight) in variant.fight.and_upcoming().enumerate() {
-                let mut reader = Reader { profile: &mut profile, fight, team, seed, running: Vec::new() };
+                let mut reader =
+                    Reader { profile: &mut profile, fight, team, seed, running: Vec::new() };
                 if index == 0 {
                     // An action may be paid for as the battle starts.
                     reader.read_gauges(battle.view());
@@ -96,7 +98,8 @@ impl Profile {
                     break;
                 }
                 let (next, chance) = (&matchup.later_fights[index], battle.chance.clone());
-                let mut after = Battle::resume(&next.fight.compiled, State::default(), chance, log());
+                let mut after =
+                    Battle::resume(&next.fight.compiled, State::default(), chance, log());
                 after.enter_from(&next.pause, battle.view());
                 after.begin_next_fight(&next.pause);
                 battle = after;
@@ -194,11 +197,7 @@ impl<'a> Reader<'a> {
         let present = present.filter(|it| compiled.template(it.id).is_regular());
         for it in present.clone() {
             let health = if it.life == Life::NotArrived { it.max_health } else { it.own_health() };
-            add(
-                Gauge::Health(self.team_of(it.id).into()),
-                health.into(),
-                it.max_health.into(),
-            );
+            add(Gauge::Health(self.team_of(it.id).into()), health.into(), it.max_health.into());
         }
         let own = present.map(|it| it.id).filter(|id| self.team_of(*id) == self.team);
         for (id, resource) in resources_of(compiled, own) {
@@ -226,9 +225,7 @@ impl<'a> Reader<'a> {
     /// `borne` has the conditions that everyone had before these events.
     fn read(&mut self, events: &[Event], mut borne: HashSet<(CombatantId, &'a str)>, turn: u32) {
         let compiled = &self.fight.compiled;
-        let name = |actor, action: ActionId| {
-            &compiled.template(actor).actions[action.index()].name
-        };
+        let name = |actor, action: ActionId| &compiled.template(actor).actions[action.index()].name;
         // A price is announced after its action, but before its rider.
         let mut price = Vec::new();
         for event in events {

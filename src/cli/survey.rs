@@ -35,7 +35,7 @@ const MAP_RUNS: u64 = 100;
   turnorder survey vale
   turnorder survey vale --play attack --html survey.html
   turnorder survey vale --save before.json
-  turnorder survey vale --against before.json")]
+  turnorder survey vale --expect rounds=2..20")]
 pub struct Survey {
     #[arg(help = SOURCE_HELP, required_unless_present = "party")]
     source: Option<PathBuf>,
@@ -93,10 +93,12 @@ impl Survey {
         progress.restart(tr!(messages, "working"));
         let rows = survey.measure(&tactics, &progress)?;
         progress.restart(tr!(messages, "survey-trying-skills"));
-        let flags = flags::find(&rows, &progress);
+        let is_whole_game = self.changes.vs.is_empty();
+        let flags = flags::find(&rows, is_whole_game, &progress);
         let compare = |row: &Row, before: &Figures| moved(&survey, row, before, &progress);
         let baseline = baseline.filter(|_| !interrupt::requested());
-        let differences = baseline.map(|it| it.differences(&rows, compare)).transpose()?;
+        let differences =
+            baseline.map(|it| it.differences(&rows, is_whole_game, compare)).transpose()?;
         progress.restart(tr!(messages, "working"));
         let map = if self.analysis.writes_a_page() {
             level_map(&survey, &rows, &progress)?

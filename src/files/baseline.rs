@@ -131,6 +131,7 @@ impl Baseline {
     pub fn differences(
         &self,
         rows: &[Row],
+        is_whole_game: bool,
         compare: impl Fn(&Row, &Figures) -> Result<Vec<Moved>>,
     ) -> Result<Vec<Difference>> {
         let (mut unmatched, mut found) = (Vec::from_iter(&self.encounters), Vec::new());
@@ -146,6 +147,7 @@ impl Baseline {
                 }
             }
         }
+        unmatched.retain(|_| is_whole_game);
         found.extend(unmatched.iter().map(|old| Difference::Removed { name: old.name.clone() }));
         Ok(found)
     }

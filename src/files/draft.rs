@@ -187,8 +187,8 @@ impl Draft {
         }
         let base = written.map_or(Some(name), |def| def.from.as_ref());
         let is_missing = matches!(error.kind, ErrorKind::Missing(_));
-        let is_inherited =
-            !has(&keys, inner.first()) && (!is_missing || inner == [PathSegment::Name("health".into())]);
+        let is_inherited = !has(&keys, inner.first())
+            && (!is_missing || inner == [PathSegment::Name("health".into())]);
         let base = base.filter(|_| is_inherited);
         if let Some((library, index)) = base.and_then(|base| self.origin.library_of(base)) {
             return library

@@ -108,8 +108,13 @@ fn with_stats(text: &str, stats: &Stats) -> Result<String, ErrorKind> {
     }
     let value = |found: &Captures| {
         let value = look_up(stats, &found[1]).map_or("", |(_, value)| &value.0);
-        let is_plain = found[0] == *text.trim() || value.bytes().all(|it| it.is_ascii_digit());
-        if is_plain { value.to_owned() } else { format!("({value})") }
+        match value.strip_suffix('%') {
+            _ if found[0] == *text.trim() || value.bytes().all(|it| it.is_ascii_digit()) => {
+                value.into()
+            }
+            Some(percent) => format!("({percent} / 100)"),
+            None => format!("({value})"),
+        }
     };
     Ok(REFERENCE.replace_all(text, value).into())
 }

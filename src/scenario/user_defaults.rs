@@ -117,11 +117,18 @@ impl Scenario {
         serde_json::from_value(keys)
     }
 
-    /// Leaves out each default, or part of a price, that reads a stat which the action lacks.
+    /// Leaves out each default, or part of a price, that reads only stats which the action lacks.
     fn usable_defaults(&self, default: &Action, action: &Action) -> Map<String, Value> {
         let is_usable = |value: &Value| {
             let read = self.action_stats_read_by(value);
-            read.iter().all(|stat| look_up(&action.stats, stat).is_some())
+            read.is_empty() || read.iter().any(|stat| look_up(&action.stats, stat).is_some())
+        };
+        // Sheets give a skill that only has an effect a Power of 0.
+        let is_powerless = |value: &Value| {
+            let read = self.action_stats_read_by(value);
+            let is_zero =
+                |stat: &String| look_up(&action.stats, stat).is_none_or(|it| it.1.0 == "0");
+            !action.effect.is_empty() && !read.is_empty() && read.iter().all(is_zero)
         };
         let Value::Object(mut keys) = to_json(default) else { return Map::new() };
         keys.retain(|key, value| match value {
@@ -129,6 +136,7 @@ impl Scenario {
                 amounts.retain(|_, amount| is_usable(amount));
                 !amounts.is_empty()
             }
+            _ if key == "damage" || key == "heal" => is_usable(value) && !is_powerless(value),
             _ => is_usable(value),
         });
         keys

@@ -168,6 +168,13 @@ fn errors_name_the_sheet_the_row_and_the_column() {
         ("creatures.csv", "Moth,1000", "Moth,lots", "row 3, column HP", "no number"),
         ("creatures.csv", "Moth,1000,4", "Moth,1000,4-Mar", "row 3, column Attack", "is a date"),
         ("creatures.csv", "Moth,1000", "Moth,0", "row 3, column HP", "at least 1"),
+        ("creatures.csv", "Moth,1000,4,", "Moth,1000,4,#N/A", "row 3, column Defense", "no number"),
+        ("creatures.csv", "Moth,1000", "Moth,", "row 3", "has no health"),
+        ("creatures.csv", "Defense", "DEF", "row 1, column DEF", "the rules read defense"),
+        ("creatures.csv", ",4,", ",4-6,", "row 2, column Attack", "no number"),
+        ("growth.csv", ",5,41", ",5,+5", "row 4", "not gains"),
+        ("skills.csv", "10,4", "10,4%", "row 2, column MP", "percentage"),
+        ("encounters.csv", "Cave,5", "Cave,6", "row 3, column Level", "ends at level 5"),
         ("creatures.csv", "Moth", "Imp", "row 3, column Name", "rename one"),
         ("growth.csv", "Bolt", "Blot", "row 3, column Skills", "did you mean \"Bolt\""),
         ("growth.csv", ",5,41", ",4,41", "row 4, column Level", "twice"),
@@ -226,11 +233,11 @@ fn check_covers_the_whole_game_and_can_fail_on_warnings() {
     folder.write("game/_drafts.csv", "Name,Price\nPotion,50\n");
     folder.write(
         "game/creatures.csv",
-        CREATURES.replace("Vulnerable", "Vulnerable,Gold").replace("1,\n", "1,,5\n"),
+        CREATURES.replace("Vulnerable", "Vulnerable,Luck").replace("1,\n", "1,,5\n"),
     );
     assert_eq!(folder.run("check game").status, 0);
     let error = folder.error("check game --strict");
-    assert_has(&error, &["items.csv: it is not a sheet", "Gold", "there are 2 warnings"]);
+    assert_has(&error, &["items.csv: it is not a sheet", "Luck", "there are 2 warnings"]);
     folder.write("beasts.csv", "Name,HP,Damage\nRat,5,1\nRat,6,1\n");
     assert_has(&folder.error("check duel --bestiary beasts.csv --strict"), &["there is a warning"]);
 }
@@ -244,4 +251,33 @@ fn new_writes_the_built_in_game_once() {
     folder.write("vale/skills.csv", "mine");
     assert_has(&folder.error("new vale"), &["something of that name is there"]);
     assert_eq!(folder.read("vale/skills.csv"), "mine");
+}
+
+#[test]
+fn a_skill_with_only_an_effect_is_used_once_and_deals_nothing() {
+    let with_bolt = |cells: &str| {
+        game_with("skills.csv", &format!("Name,Power,Target,Effect,Stat,Amount\nBolt,0,{cells}\n"))
+    };
+    // At level 4 attack is 11, and half as much again is 16. The imp's defense is 2.
+    let all = after(&with_bolt("self,modify,Attack,50%"), 5, "game --vs Imp --level 4");
+    assert_eq!(named(&all, "Mage")["dealt"], 2.0 * 14.0);
+    // The imp loses a tenth of its 1,000 on each of its two turns, and 9 to one attack.
+    let all = after(&with_bolt("one enemy,poison,,10%"), 4, "game --vs Imp --level 4");
+    assert_eq!(named(&all, "Imp")["taken"], 209.0);
+}
+
+#[test]
+fn a_skill_that_does_nothing_is_not_used_and_has_a_warning() {
+    let folder = game_with("skills.csv", "Name,Power,MP\nBolt,,4\n");
+    assert_eq!(first_blow(&folder, "game --vs Imp --level 4"), 9.0);
+    assert_has(
+        &folder.error("check game --strict"),
+        &["skills.csv: row 2: this skill has no damage"],
+    );
+}
+
+#[test]
+fn heroes_are_not_suggested_as_enemies() {
+    let found = Folder::new().run("suggest vale --level 5 --name Witch --seed 1");
+    assert!(found.status == 1 && found.out.is_empty(), "{}", found.out);
 }

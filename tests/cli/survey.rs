@@ -176,6 +176,10 @@ fn against_is_silent_until_the_game_changes() {
     assert_eq!(changes.as_array().unwrap().len(), 2);
     assert_eq!(named(changes, "Rats")["figures"][0]["what"], "rounds");
     assert_eq!(named(changes, "Imps")["change"], "added");
+    assert_eq!(
+        folder.run("survey vale --vs Rats --runs 400 --seed 2 --against old.json").status,
+        0
+    );
     assert_has(&survey("--against old.json --play attack").err, &["another --play"]);
     assert_has(&survey("--against vale/rules.toml").err, &["not the result of a survey"]);
     assert_has(&survey("--save vale/rules.toml").err, &["not a survey; choose another name"]);

@@ -36,6 +36,11 @@ pub fn is_blank(cell: &str) -> bool {
     BLANKS.iter().any(|blank| cell.eq_ignore_ascii_case(blank))
 }
 
+/// Like `is_blank`, but #N/A is the error of a failed lookup.
+pub fn is_left_blank(cell: &str) -> bool {
+    is_blank(cell) && !cell.starts_with('#')
+}
+
 /// Whether a cell holds a number or dice. A column that has such cells is a stat.
 pub fn is_number(cell: &str) -> bool {
     parse_number(cell) != Ok(None)

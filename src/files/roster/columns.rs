@@ -101,7 +101,7 @@ impl<'a> Columns<'a> {
             // A game with its own formulas may have stats such as Hit and Damage.
             let stat = to_key(header);
             let is_own_stat = game.is_some_and(|game| game.referenced.contains(&stat))
-                && key_for(&stat).is_some_and(|key| Strike::key(key).is_some() && key != "type");
+                && key_for(&stat).is_none_or(|key| Strike::key(key).is_some() && key != "type");
             let column = if is_own_stat { Column::Stat(stat) } else { columns.classify(index)? };
             match column {
                 Column::Key(key) | Column::Fraction(key) => columns.taken.push(key),

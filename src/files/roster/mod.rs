@@ -18,7 +18,7 @@ use crate::parse::table::{Row, Table, TableOptions, parse_number};
 use crate::scenario::MAX_COMBATANTS;
 use crate::scenario::error::{FieldPath, shortened};
 use crate::scenario::model::{CombatantDef, Strike};
-use cells::{BadCell, is_blank, is_serial_date, to_formula};
+use cells::{BadCell, is_blank, is_left_blank, is_serial_date, to_formula};
 use columns::{Column, Columns, TEXT_KEYS};
 use unused::{BadCells, UnusedData};
 
@@ -40,7 +40,7 @@ pub struct GameContext {
 pub struct RowReader<'a> {
     header: &'a Row,
     columns: Columns<'a>,
-    /// In a game, any bad cell is an error, and the game decides what a blank cell means.
+    /// In a game, a cell that is no formula is an error at once, and the game decides what a blank cell means.
     is_in_game: bool,
     pub unused: UnusedData,
 }
@@ -112,7 +112,8 @@ fn parse_row(row: &Row, reader: &mut RowReader) -> Result<CombatantDef> {
     let (mut keys, mut skipped) = (json!({}), Vec::new());
     let cells =
         columns.kinds.iter().enumerate().map(|(index, column)| (index, column, row.cell(index)));
-    let (blanks, cells): (Vec<_>, Vec<_>) = cells.partition(|(.., cell)| is_blank(cell));
+    let is_missing = |cell| if is_in_game { is_left_blank(cell) } else { is_blank(cell) };
+    let (blanks, cells): (Vec<_>, Vec<_>) = cells.partition(|(.., cell)| is_missing(cell));
     for (index, column, cell) in cells {
         let amount = || match is_serial_date(cell) && columns.with_dice[index] {
             true => Err(BadCell::Date(cell.into())),
@@ -136,7 +137,7 @@ fn parse_row(row: &Row, reader: &mut RowReader) -> Result<CombatantDef> {
                 keys[key] = Percent::from_decimal(fraction * 100.0).to_string().into();
             }
             Column::Class => keys["class"] = cell.into(),
-            Column::Stat(stat) if columns.referenced.contains(stat) || is_in_game => {
+            Column::Stat(stat) if columns.referenced.contains(stat) => {
                 keys["stats"][stat] = required()?.into()
             }
             Column::Stat(stat) => match amount() {

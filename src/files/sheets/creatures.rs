@@ -6,18 +6,26 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, bail};
 use indexmap::IndexMap;
 
-use super::sheet::{SKILLS, Sheet, names_in};
+use super::sheet::{SKILLS, Sheet, by_synonym, names_in};
 use super::{Game, growth};
-use crate::files::roster::RowReader;
+use crate::dice::Number;
 use crate::files::roster::columns::{CLASS, LEVEL};
+use crate::files::roster::{GameContext, RowReader};
+use crate::parse::headers::{ambiguous_key, key_for, to_key};
 use crate::parse::table::{Row, Table};
-use crate::scenario::error::{ErrorKind, FieldPath};
+use crate::scenario::error::{ErrorKind, FieldPath, likely_typo_of};
 use crate::scenario::model::{
     Action, BASIC_ACTION, CombatantDef, OneOrMany, is_same_name, look_up, name_key, overlay,
 };
 use crate::scenario::{PARTY, expand_named_action};
 
 const MAX_CREATURES: usize = 5_000;
+/// Keys that a game's sheets have more names for than a roster has.
+const SYNONYMS: &[&[&str]] = &[
+    &["vulnerable", "weakness", "weaknesses", "weak", "weak_to"],
+    &["resist", "resists"],
+    &["attacks", "hits"],
+];
 
 #[derive(Clone, Default)]
 pub struct Creature {
@@ -35,6 +43,11 @@ impl Creature {
         self.def.max_level.is_some()
     }
 
+    /// The sheet and the row.
+    fn place(&self) -> String {
+        self.places.last().map_or(String::new(), |(_, place)| place.clone())
+    }
+
     /// With the keys of `other` in place of its own, and with the skills of both.
     fn overlaid_with(mut self, other: &Self) -> Result<Self> {
         let stats = self.def.stats.clone().into_iter().chain(other.def.stats.clone()).collect();
@@ -46,11 +59,18 @@ impl Creature {
 }
 
 /// The table as a roster would have it: with a Name column, and without the columns in `own`.
-fn as_roster(sheet: &Sheet, own: &[Option<usize>]) -> Table {
+fn as_roster(sheet: &Sheet, own: &[Option<usize>], context: &GameContext) -> Table {
     let mut table = Table { header: sheet.table.header.clone(), rows: sheet.table.rows.clone() };
     for row in [&mut table.header].into_iter().chain(&mut table.rows) {
         let cells = row.cells.iter_mut().enumerate();
         cells.filter(|(column, _)| own.contains(&Some(*column))).for_each(|it| it.1.clear());
+    }
+    for header in
+        table.header.cells.iter_mut().filter(|it| !context.referenced.contains(&to_key(it)))
+    {
+        if let Some(key) = by_synonym(SYNONYMS, &to_key(header)) {
+            *header = key.into();
+        }
     }
     if let Some(column) = sheet.name_column() {
         table.header.cells[column] = "name".into();
@@ -62,7 +82,11 @@ impl Game<'_> {
     /// Reads each row, apart from its skills and the columns in `own`.
     fn read_rows(&mut self, sheet: &Sheet, own: Option<usize>) -> Result<Vec<Creature>> {
         let class = sheet.column(CLASS).filter(|column| Some(*column) != sheet.name_column());
-        let table = as_roster(sheet, &[own, class, sheet.column(SKILLS)]);
+        let table = as_roster(
+            sheet,
+            &[own, class, sheet.column(SKILLS), sheet.column(&["notes", "note"])],
+            &self.context,
+        );
         let reader = RowReader::new(&table, Some(&self.context));
         let mut reader = reader.with_context(|| sheet.place(&table.header, None))?;
         let mut creatures = Vec::new();
@@ -78,9 +102,33 @@ impl Game<'_> {
                 places: places.chain([whole_row]).collect(),
             });
         }
+        self.reject_misnamed_columns(sheet, &reader)?;
+        // A bad cell in a column that nothing reads does not matter.
+        reader.unused.cells.clear();
         self.stats.extend(reader.stats().cloned());
         self.unused.push((sheet.label.clone(), reader.unused));
         Ok(creatures)
+    }
+
+    /// A stat that a sheet lacks is 0, so a column such as DEF must not be passed over for `defense`.
+    fn reject_misnamed_columns(&self, sheet: &Sheet, reader: &RowReader) -> Result<()> {
+        let referenced = &self.context.referenced;
+        let lacking = referenced.iter().filter(|stat| reader.stats().all(|own| own != *stat));
+        let lacking = lacking.filter(|stat| key_for(stat).is_none()).map(String::as_str);
+        for (column, header) in sheet.table.header.cells.iter().enumerate() {
+            let stat = to_key(header);
+            let is_unread = reader.stats().any(|own| *own == stat) && !referenced.contains(&stat);
+            let is_synonym =
+                |it: &&str| ambiguous_key(it).is_some_and(|key| ambiguous_key(&stat) == Some(key));
+            let meant = likely_typo_of(&stat, lacking.clone()).or(lacking.clone().find(is_synonym));
+            if let Some(meant) = meant.filter(|_| is_unread && !header.starts_with('_')) {
+                let message = format!(
+                    "the rules read {meant}, which this sheet lacks; give the column that name, or begin its name with _"
+                );
+                return Err(sheet.error(&sheet.table.header, Some(column), message));
+            }
+        }
+        Ok(())
     }
 
     fn skills_in(&self, sheet: &Sheet, row: &Row) -> Result<Vec<(String, Option<u32>)>> {
@@ -103,8 +151,7 @@ impl Game<'_> {
         for (creature, row) in self.read_rows(sheet, None)?.into_iter().zip(&sheet.table.rows) {
             let name = sheet.name(row)?;
             if let Some(earlier) = self.creatures.insert(name_key(name), creature) {
-                let earlier = earlier.places.last().map_or("", |(_, place)| place);
-                let message = format!("that name is also in {earlier}; rename one");
+                let message = format!("that name is also in {}; rename one", earlier.place());
                 return Err(sheet.error(row, sheet.name_column(), message));
             } else if self.creatures.len() > MAX_CREATURES {
                 return Err(sheet.error(row, None, ErrorKind::Limit("5,000 creatures in a game")));
@@ -129,6 +176,13 @@ impl Game<'_> {
             hero.skills.extend(found.skills.into_iter().map(|(skill, _)| (skill, Some(level))));
             found.places.retain(|new| hero.places.iter().all(|known| known.0 != new.0));
             hero.places.extend(found.places);
+            let health = |def: &CombatantDef| Number::parse(&def.health.as_ref()?.0);
+            let below = rows.range(..level).rev().find_map(|(_, def)| health(def));
+            if below.zip(health(&found.def)).is_some_and(|(below, own)| own < below) {
+                let message =
+                    "it has less health than at a lower level; write totals, and not gains";
+                return Err(sheet.error(row, None, message));
+            }
             if rows.insert(level, CombatantDef { name: own.into(), ..found.def }).is_some() {
                 let message = format!("{own} has this level twice; keep one row");
                 return Err(sheet.error(row, level_column, message));
@@ -179,6 +233,15 @@ impl Game<'_> {
             {
                 creature.def.stats.entry(stat.clone()).or_insert((&0).into());
             }
+            let has_health =
+                [&creature.def].into_iter().chain(default).any(|def| def.health.is_some());
+            if !has_health && creature.def.from.is_none() {
+                bail!(
+                    "{}: {} has no health; give it a cell under HP",
+                    creature.place(),
+                    creature.def.name
+                );
+            }
             creature.def.more_actions = self.actions_of(creature)?;
             let is_in_party = creature.def.team.as_ref().is_some_and(|it| is_same_name(it, PARTY));
             party.extend(is_in_party.then(|| creature.def.name.clone()));
@@ -200,6 +263,9 @@ impl Game<'_> {
         let mut skills = IndexMap::new();
         for (name, level) in &creature.skills {
             let skill = self.skills.get(&name_key(name));
+            if skill.is_some_and(|skill| skill.does_nothing) {
+                continue;
+            }
             let level = level.or(skill.and_then(|skill| skill.level)).filter(|_| creature.grows());
             skills.entry(name).or_insert((skill.is_some_and(|skill| skill.heals), level));
         }
@@ -208,7 +274,7 @@ impl Game<'_> {
         for (name, (_, level)) in skills {
             let at_level = level.as_ref().map(Into::into);
             let action = Action { at_level, ..Action::from(name.clone()) };
-            let place = || creature.places.last().map_or(String::new(), |it| it.1.clone());
+            let place = || creature.place();
             actions
                 .extend(expand_named_action(&action, &self.scenario.actions).with_context(place)?);
         }

@@ -18,6 +18,11 @@ impl Game<'_> {
     pub fn read_encounters(&mut self, sheet: &Sheet) -> Result<()> {
         let [enemies, area, weight, boss, level] =
             [ENEMIES, AREA, WEIGHT, BOSS, LEVEL].map(|words| sheet.column(words));
+        let highest: Option<u32> = self
+            .creatures
+            .values()
+            .filter_map(|it| it.def.max_level.as_ref()?.0.parse().ok())
+            .max();
         for row in &sheet.table.rows {
             let encounters = &mut self.scenario.encounters;
             if encounters.len() >= MAX_ENCOUNTERS {
@@ -30,6 +35,15 @@ impl Game<'_> {
             let is_boss = |cell| {
                 super::parse_flag(cell).ok_or_else(|| sheet.error(row, boss, "write yes or no"))
             };
+            if let Some(highest) =
+                highest.filter(|highest| sheet.level(row).ok().flatten() > Some(*highest))
+            {
+                return Err(sheet.error(
+                    row,
+                    level,
+                    format!("the growth sheet ends at level {highest}; add a row there"),
+                ));
+            }
             let field = FieldPath::root("encounters").item(encounters.len(), None);
             self.places.push((field, sheet.place(row, enemies)));
             encounters.push(ListedEncounter {

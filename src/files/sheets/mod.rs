@@ -4,6 +4,7 @@ mod creatures;
 mod encounters;
 mod growth;
 mod sheet;
+mod skill_tactics;
 mod skills;
 mod workbook;
 
@@ -34,7 +35,9 @@ const SKIPPED: &str = "it is not a sheet of creatures, growth, skills or encount
 /// Columns that are for people, and so need no warning.
 #[rustfmt::skip]
 const REMARKS: &[&str] =
-    &["id", "description", "note", "notes", "comment", "comments", "icon", "sprite", "описание", "заметки"];
+    &["id", "description", "note", "notes", "comment", "comments", "icon", "sprite",
+    "exp", "xp", "experience", "gold", "gil", "money", "drop", "drops", "price", "опыт", "золото",
+    "описание", "заметки"];
 
 /// A game while its sheets are being read.
 struct Game<'a> {
@@ -222,6 +225,7 @@ impl<'a> Game<'a> {
         let of_kind = |kind| sheets.iter().filter(move |sheet| sheet.kind == kind);
         of_kind(Kind::Skills).try_for_each(|sheet| self.read_skills(sheet))?;
         self.give_skills_tactics()?;
+        self.context.referenced.extend(stat_usage::in_scenario(self.scenario));
         of_kind(Kind::Creatures).try_for_each(|sheet| self.read_creatures(sheet))?;
         of_kind(Kind::Growth).try_for_each(|sheet| self.read_growth(sheet))?;
         of_kind(Kind::Encounters).try_for_each(|sheet| self.read_encounters(sheet))?;
@@ -244,7 +248,9 @@ impl<'a> Game<'a> {
         let read = stat_usage::in_scenario(&whole);
         for (_, unused) in &mut self.unused {
             unused.columns.retain(|UnusedColumn { header, stat, .. }| {
-                !is_one_of(header, REMARKS) && stat.as_ref().is_none_or(|stat| !read.contains(stat))
+                !header.starts_with('_')
+                    && !is_one_of(header, REMARKS)
+                    && stat.as_ref().is_none_or(|stat| !read.contains(stat))
             });
         }
         let actions = whole.actions.values().flat_map(|actions| actions.iter());

@@ -115,6 +115,11 @@ pub fn is_one_of(header: &str, words: &[&str]) -> bool {
     words.contains(&&*to_key(header))
 }
 
+/// Each row of `table` is a word followed by its synonyms.
+pub fn by_synonym(table: &[&[&'static str]], word: &str) -> Option<&'static str> {
+    table.iter().find(|words| words.contains(&word)).map(|words| words[0])
+}
+
 /// The column that names the rows: Name, or a word such as Skill, or else Class.
 fn name_column(header: &Row) -> Option<usize> {
     let find = |is_it: &dyn Fn(&str) -> bool| header.cells.iter().position(|cell| is_it(cell));

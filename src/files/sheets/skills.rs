@@ -3,20 +3,16 @@
 use anyhow::{Result, anyhow, bail};
 use serde_json::{Value, json};
 
-use super::sheet::{Sheet, is_one_of, names_in};
+use super::sheet::{Sheet, by_synonym, is_one_of, names_in};
 use super::{Game, parse_flag};
-use crate::effects::EffectType;
-use crate::files::roster::cells::{is_blank, is_number, to_formula};
+use crate::effects::{EffectApplier, EffectPart, EffectType};
+use crate::files::roster::cells::{is_left_blank, is_number, to_formula};
 use crate::files::roster::columns::{CLASS, LEVEL};
 use crate::parse::document::reword_serde_error;
 use crate::parse::headers::{keys_match, to_key};
 use crate::parse::table::{Row, parse_number};
 use crate::scenario::error::{ErrorKind, FieldPath};
-use crate::scenario::expand_named_action;
-use crate::scenario::model::{
-    Action, Amount, Effect, OneOrMany, Target, look_up, name_key, overlay,
-};
-use crate::terms::Among;
+use crate::scenario::model::{Action, Amount, Effect, OneOrMany, look_up, name_key, overlay};
 
 const MAX_SKILLS: usize = 2_000;
 const OWNERS: &[&str] =
@@ -62,6 +58,7 @@ pub struct Skill {
     /// The `name_key` of each hero or class that its row gives it to.
     pub owners: Vec<String>,
     pub heals: bool,
+    pub does_nothing: bool,
     /// Where its owners are written.
     pub place: String,
 }
@@ -73,10 +70,6 @@ struct Column {
     path: String,
     /// It holds chances as a workbook stores them, where 1 is 100%.
     has_fractions: bool,
-}
-
-fn by_synonym(table: &[&[&'static str]], word: &str) -> Option<&'static str> {
-    table.iter().find(|words| words.contains(&word)).map(|words| words[0])
 }
 
 /// The key of `example` that a header spells.
@@ -137,9 +130,15 @@ impl Game<'_> {
                     json!({"condition": cell})
                 }
                 _ => bail!(
-                    "\"{cell}\" is no kind of effect, like stun or poison; define it in the rules as [conditions.\"{cell}\"]"
+                    "\"{cell}\" is no kind of effect, like stun, poison, modify or kill; define it in the rules as [conditions.\"{cell}\"]"
                 ),
             },
+            "when" if let Some(chance) = cell.strip_suffix('%') => {
+                format!("d100 <= {chance}").into()
+            }
+            _ if path.starts_with("spend.") && cell.ends_with('%') => {
+                bail!("a price cannot be a percentage; write a number or a formula")
+            }
             "from" | "when" | "needs" | "type" => cell.into(),
             _ if is_a_number
                 || is_number(cell)
@@ -157,7 +156,9 @@ impl Game<'_> {
 
     fn skill_action(&self, columns: &[Column], row: &Row) -> Result<Action> {
         let mut filled = Vec::from_iter(columns.iter().zip(&row.cells));
-        filled.retain(|(column, cell)| !column.path.is_empty() && !is_blank(cell));
+        filled.retain(|(column, cell)| {
+            !column.path.is_empty() && !is_left_blank(cell) && name_key(cell) != "none"
+        });
         // A table must be there before the keys inside it.
         filled.sort_by_key(|(column, _)| column.path.contains('.'));
         let mut keys = json!({});
@@ -173,6 +174,7 @@ impl Game<'_> {
         }
         let mut action: Action = serde_json::from_value(keys)
             .map_err(|error| anyhow!(reword_serde_error(&error.to_string())))?;
+        action.effect.iter_mut().for_each(read_percentage);
         // Sheets write 0 where a skill has no price, damage or healing.
         let zero = Amount::from(&0);
         action.spend.iter_mut().for_each(|price| price.retain(|_, amount| *amount != zero));
@@ -200,8 +202,9 @@ impl Game<'_> {
             let name = sheet.name(row)?;
             let mut action = sheet.read_row(row, |row| self.skill_action(&columns, row))?;
             // An effect with a name does not add up, and tactics can ask for it.
-            let is_plain =
-                |it: &&mut Effect| it.kind.is_some() && it.name.is_none() && it.turns.is_some();
+            let lasts =
+                |kind: EffectType| kind.instant_effect(&EffectPart::plain(kind, 1)).is_none();
+            let is_plain = |it: &&mut Effect| it.kind.is_some_and(lasts) && it.name.is_none();
             action.effect.iter_mut().filter(is_plain).for_each(|it| it.name = Some(name.into()));
             // The rules may give a skill further keys, or replace it with a list of actions.
             let in_rules =
@@ -226,6 +229,7 @@ impl Game<'_> {
                 level: sheet.level(row)?,
                 owners: names_in(row, owners).iter().map(|owner| name_key(owner)).collect(),
                 heals: false,
+                does_nothing: false,
                 place: sheet.place(row, owners),
             };
             if self.skills.insert(name_key(&name), skill).is_some() {
@@ -240,50 +244,18 @@ impl Game<'_> {
         self.warn_about_columns(sheet, is_unread);
         Ok(())
     }
-
-    /// Sheets seldom say when a skill is used. Without this, a healer would heal every scratch, and
-    /// a blessing would be cast again on every turn.
-    pub fn give_skills_tactics(&mut self) -> Result<()> {
-        let default = self.scenario.defaults.action.clone().unwrap_or_default();
-        for skill in self.skills.values_mut() {
-            let named = Action::from(skill.name.clone());
-            let whole = expand_named_action(&named, &self.scenario.actions)
-                .map_err(|kind| anyhow!("{}: {kind}", skill.place))?;
-            let Some(first) = whole.first() else { continue };
-            let action = self.scenario.with_action_defaults(first, &default)?;
-            skill.heals = action.heal.is_some() && action.damage.is_empty();
-            let own = self.scenario.actions.get_mut(&skill.name).and_then(|it| it.first_mut());
-            if let Some(own) = own.filter(|_| action.when.is_none() && action.trigger.is_none()) {
-                own.when = usual_when(&action).map(Amount);
-            }
-        }
-        Ok(())
-    }
 }
 
-fn usual_when(action: &Action) -> Option<String> {
-    let among = action.target.as_ref().map(Target::among);
-    let is_for_many = action.target.as_ref().is_some_and(Target::takes_everyone);
-    if !action.damage.is_empty() {
-        return is_for_many.then(|| "enemies > 1".into()).filter(|_| !action.spend.is_empty());
-    } else if action.heal.is_some() {
-        return match (among, is_for_many) {
-            (Some(Among::Fallen), _) => None,
-            (_, true) => Some("total(allies, target.health * 2 < target.max_health) > 1".into()),
-            (_, false) => Some("target.health * 2 < target.max_health".into()),
-        };
-    }
-    let effect = action.effect.first()?;
-    let has = |name: &String| {
-        format!(
-            "{}has(\"{}\")",
-            if effect.is_on_actor() { "" } else { "target." },
-            name.replace('"', "")
-        )
+/// Gives an amount such as 50% the meaning that it has for this kind of effect.
+fn read_percentage(effect: &mut Effect) {
+    let Some(percent) = effect.amount.as_ref().and_then(|it| it.0.strip_suffix('%')) else {
+        return;
     };
-    if effect.kind == Some(EffectType::Cleanse) {
-        return Some(Vec::from_iter(effect.ends.iter().map(has)).join(" or "))
-            .filter(|it| !it.is_empty());
-    }
-    effect.condition.as_ref().or(effect.name.as_ref()).map(|name| format!("not {}", has(name)))
+    (effect.amount, effect.percent) = match effect.kind {
+        Some(EffectType::Poison | EffectType::Regenerate | EffectType::Shield) => {
+            (Some(Amount(format!("target.max_health * {percent} / 100"))), None)
+        }
+        Some(EffectType::Multiply) | None => return,
+        Some(_) => (None, Some(Amount(percent.into()))),
+    };
 }

@@ -55,6 +55,7 @@ fn ods_cells(book: &mut Ods<Cursor<Vec<u8>>>, name: &str) -> Result<Cells> {
 
 /// Cell by cell, because one stray cell far from the others would make a whole range huge.
 fn xlsx_cells(book: &mut Xlsx<Cursor<Vec<u8>>>, name: &str) -> Result<Cells> {
+    let merged = book.merge_cells_by_sheet_name(name)?;
     let (mut reader, mut cells) = (book.worksheet_cells_reader(name)?, Cells::default());
     while let Some(cell) = reader.next_cell_with_formula()? {
         let value = Data::from(cell.value);
@@ -66,6 +67,11 @@ fn xlsx_cells(book: &mut Xlsx<Cursor<Vec<u8>>>, name: &str) -> Result<Cells> {
             );
         }
         cells.insert(cell.pos, &value)?;
+    }
+    // A cell that is merged over several rows holds for each of them.
+    for area in merged {
+        let Some(text) = cells.0.get(&area.start).cloned().map(Data::String) else { continue };
+        (area.start.0..=area.end.0).try_for_each(|row| cells.insert((row, area.start.1), &text))?;
     }
     Ok(cells)
 }

@@ -5,6 +5,7 @@ use super::{
     Strike, Tag, Target, TargetRule, TextOr, is_same_name, look_up,
 };
 use crate::effects::EffectType;
+use crate::scenario::PARTY;
 use crate::terms::Among;
 use crate::turn_order::DEFAULT_TIME_COST;
 
@@ -152,7 +153,9 @@ impl CombatantDef {
 
     /// Whether this creature of a bestiary can be offered as an opponent.
     pub fn can_be_opponent(&self) -> bool {
-        self.class.is_none() && !self.is_scenery() && self.arrives.is_none()
+        let is_a_hero =
+            self.class.is_some() || self.team.as_ref().is_some_and(|it| is_same_name(it, PARTY));
+        !is_a_hero && !self.is_scenery() && self.arrives.is_none()
     }
 
     pub fn is_scenery(&self) -> bool {

@@ -1200,8 +1200,14 @@ flag-one_blow = one blow
 flag-harmless = harmless
 flag-useless_skill = weak skill
 flag-decisive_skill = strong skill
-found-spike = { $name } is a spike: it costs { $cost } of the party's health, and the fights around it cost about { $usual }. If it is a boss, mark it as one.
-found-dip = { $name } is a dip: it costs { $cost } of the party's health, and the fights around it cost about { $usual }.
+found-spike = { $name } is a spike: it costs { $cost } of the party's health, and { $boss ->
+    [1] the bosses around it cost about { $usual }.
+   *[0] the fights around it cost about { $usual }. If it is a boss, mark it as one.
+}
+found-dip = { $name } is a dip: it costs { $cost } of the party's health, and the { $boss ->
+    [1] bosses
+   *[0] fights
+} around it cost about { $usual }.
 found-spike-in-level = { $name } is a spike: it needs level { $level }, and the fights just before it need { $usual } at most.
 found-dip-in-level = { $name } is a dip: it needs level { $level }, and the fights just before it need at least { $usual }.
 found-often-lost = { $name } is a spike: { $team } wins only { $win } of the time.

@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 
+use super::curves::{self, Curve};
 use super::{LevelKind, Row, skills};
 use crate::analysis::Watcher;
 use crate::analysis::profile::{ActionKey, ActionUse};
@@ -11,23 +12,10 @@ use crate::dice::Seed;
 /// A fight that is won less often than this cannot be won. The same share of battles that do not end,
 /// or that have a kill in one blow, is too many.
 const RARELY: f64 = 0.05;
-/// How many encounters on each side are a fight's neighbours.
-const NEIGHBOURS: usize = 3;
-/// A cost is out of line if it differs from its neighbours' by both this factor and this share of health.
-const SPIKE_IN_COST: (f64, f64) = (1.75, 0.2);
-const DIP_IN_COST: (f64, f64) = (4.0, 0.06);
-/// The same for the level that a fight needs.
-const JUMP_IN_LEVEL: (f64, f64) = (1.5, 3.0);
 /// A hit for less than this share of a hero's health does no harm.
 const HARMLESS: f64 = 0.01;
 /// An enemy must act this often before it can be called harmless.
 const MIN_CHOICES: f64 = 30.0;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Curve {
-    Cost,
-    Level,
-}
 
 #[derive(strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
@@ -83,29 +71,16 @@ impl Flag {
     }
 }
 
-pub fn find(rows: &[Row], watcher: &dyn Watcher) -> Vec<Flag> {
-    let of_row = |(index, finding): (usize, Option<Finding>)| {
-        Some(Flag { finding: finding?, rows: vec![index] })
-    };
+/// Only a whole game has a curve.
+pub fn find(rows: &[Row], is_whole_game: bool, watcher: &dyn Watcher) -> Vec<Flag> {
     let outcomes = rows.iter().map(bad_outcome).enumerate();
-    let mut flags: Vec<_> = outcomes.filter_map(of_row).collect();
+    let (bad, sound): (Vec<_>, Vec<_>) = outcomes.partition(|(_, finding)| finding.is_some());
     // The cost of a fight that is lost or never ends says nothing about its neighbours.
-    let mut sound =
-        Vec::from_iter((0..rows.len()).filter(|it| flags.iter().all(|flag| flag.rows != [*it])));
-    sound.sort_by_key(|it| rows[*it].level.filter(|_| rows[*it].level_kind == LevelKind::Given));
-    for is_boss in [false, true] {
-        for (curve, kind) in [(Curve::Cost, LevelKind::Given), (Curve::Level, LevelKind::Lowest)] {
-            let is_on_it = |it: &&usize| {
-                rows[**it].level_kind == kind
-                    && (rows[**it].encounter.boss == Some(true)) == is_boss
-            };
-            let on_curve = Vec::from_iter(sound.iter().filter(is_on_it).copied());
-            let values = Vec::from_iter(on_curve.iter().map(|it| curve.value(&rows[*it])));
-            let findings =
-                (0..values.len()).map(|at| (on_curve[at], curve.out_of_line(&values, at)));
-            flags.extend(findings.filter_map(of_row));
-        }
-    }
+    let sound = sound.into_iter().map(|(index, _)| index).filter(|_| is_whole_game);
+    let found = bad.into_iter().chain(curves::find(rows, sound.collect()));
+    let flag =
+        |(index, finding): (_, Option<_>)| Some(Flag { finding: finding?, rows: vec![index] });
+    let mut flags: Vec<_> = found.filter_map(flag).collect();
     flags.sort_by_key(|flag| flag.rows[0]);
     flags.extend(one_blows(rows));
     flags.extend(harmless_enemies(rows));
@@ -121,55 +96,6 @@ fn bad_outcome(row: &Row) -> Option<Finding> {
         ..RARELY if row.profile.cut_short * 2 > row.profile.runs => Some(Finding::CutShort),
         ..RARELY => Some(Finding::Unwinnable),
         win => (win < 0.5 || row.level_kind == LevelKind::Highest).then_some(Finding::OftenLost),
-    }
-}
-
-fn is_far_above(high: f64, low: f64, (factor, gap): (f64, f64)) -> bool {
-    high >= low * factor && high >= low + gap
-}
-
-impl Curve {
-    pub fn value(self, row: &Row) -> f64 {
-        match self {
-            Self::Cost => row.mean(Metric::Hurt),
-            Self::Level => row.level.unwrap_or(0).into(),
-        }
-    }
-
-    /// The highest and the lowest that are usual around the value at this index.
-    fn usual_range(self, values: &[f64], at: usize) -> [Option<f64>; 2] {
-        let sorted = |values: &[f64]| {
-            let mut values = values.to_vec();
-            values.sort_by(f64::total_cmp);
-            values
-        };
-        let reach = if self == Self::Cost { NEIGHBOURS } else { 2 * NEIGHBOURS };
-        let before = sorted(&values[at.saturating_sub(reach)..at]);
-        let after = sorted(&values[at + 1..values.len().min(at + 1 + NEIGHBOURS)]);
-        let around = sorted(&[&before[..], &after].concat());
-        // One of several neighbours may be out of line itself.
-        let skipped = usize::from(around.len() > 2);
-        match self {
-            // Levels should rise, so only those before count.
-            Self::Level => [before.last().or(after.last()), before.first().filter(|_| at > 1)]
-                .map(|it| it.copied()),
-            Self::Cost => {
-                let highs = [around.iter().nth_back(skipped), before.last().filter(|_| at > 1)];
-                let low = around.get(skipped).filter(|_| around.len() > 1);
-                [highs.into_iter().flatten().copied().reduce(f64::min), low.copied()]
-            }
-        }
-    }
-
-    fn out_of_line(self, values: &[f64], at: usize) -> Option<Finding> {
-        let [spike, dip] =
-            if self == Self::Cost { [SPIKE_IN_COST, DIP_IN_COST] } else { [JUMP_IN_LEVEL; 2] };
-        // Two fights make no curve.
-        let [high, low] = if values.len() > 2 { self.usual_range(values, at) } else { [None; 2] };
-        let high = high.filter(|high| is_far_above(values[at], *high, spike));
-        let low = low.filter(|low| is_far_above(*low, values[at], dip));
-        let spike = high.map(|usual| Finding::Spike { curve: self, usual });
-        spike.or(low.map(|usual| Finding::Dip { curve: self, usual }))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Measures every encounter of a game, at its own level or at the lowest that wins it.
 
+pub mod curves;
 pub mod flags;
 mod skills;
 
@@ -55,6 +56,10 @@ pub struct Row<'a> {
 }
 
 impl Row<'_> {
+    pub fn is_boss(&self) -> bool {
+        self.encounter.boss == Some(true)
+    }
+
     pub fn mean(&self, metric: Metric) -> f64 {
         self.result.get(metric).value
     }

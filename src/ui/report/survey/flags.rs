@@ -2,14 +2,19 @@
 
 use super::{SurveyReport, whole_percent};
 use crate::analysis::variants::measurement::Metric;
-use crate::analysis::variants::survey::flags::{Curve, Finding, Flag};
+use crate::analysis::variants::survey::curves::Curve;
+use crate::analysis::variants::survey::flags::{Finding, Flag};
 use crate::analysis::variants::survey::{LevelKind, Row};
 use crate::ui::messages::tr;
 use crate::ui::report::figures::chance;
 use crate::ui::text::{escape, shell_quote};
 
-/// The name and the health of the enemy that has the most.
+/// The name and the health of the enemy that has the most. `None` if the enemies kill in one blow, as
+/// less health would hardly help then.
 fn toughest_enemy<'a>(row: &'a Row) -> Option<(&'a str, i32)> {
+    if row.profile.actions.values().any(|action| !action.one_blows.is_empty()) {
+        return None;
+    }
     let (fight, compiled) = (&row.usual.fight, &row.usual.fight.compiled);
     let enemies =
         compiled.team(row.usual.team).enemies.iter().map(|id| compiled.base_state.combatant(*id));
@@ -28,7 +33,14 @@ impl SurveyReport<'_> {
             Finding::Spike { curve: Curve::Cost, usual }
             | Finding::Dip { curve: Curve::Cost, usual } => {
                 let [cost, usual] = [row.mean(Metric::Hurt), *usual].map(whole_percent);
-                tr!(localizer, &id, name = name, cost = cost, usual = usual)
+                tr!(
+                    localizer,
+                    &id,
+                    name = name,
+                    cost = cost,
+                    usual = usual,
+                    boss = usize::from(row.is_boss())
+                )
             }
             Finding::Spike { usual, .. } | Finding::Dip { usual, .. } => {
                 let level = row.level.unwrap_or(0);

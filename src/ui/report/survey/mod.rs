@@ -11,7 +11,8 @@ use super::json::to_value;
 use super::subject::Subject;
 use super::{caveats, csv};
 use crate::analysis::variants::measurement::Metric;
-use crate::analysis::variants::survey::flags::{Curve, Flag};
+use crate::analysis::variants::survey::curves::Curve;
+use crate::analysis::variants::survey::flags::Flag;
 use crate::analysis::variants::survey::{LevelKind, Row};
 use crate::analysis::variants::table;
 use crate::files::baseline::{Difference, Figures, Moved};
@@ -122,7 +123,7 @@ impl SurveyReport<'_> {
     /// The mean fight of each area, where each counts by its weight. Bosses are left out.
     fn areas(&self) -> Vec<Block> {
         let (localizer, mut areas) = (self.subject.localizer, IndexMap::<_, Vec<_>>::new());
-        for row in self.rows.iter().filter(|row| row.encounter.boss != Some(true)) {
+        for row in self.rows.iter().filter(|row| !row.is_boss()) {
             let weight = row.encounter.weight.unwrap_or(1.0);
             if let Some(area) = row.encounter.area.as_ref().filter(|_| weight > 0.0) {
                 areas.entry(area).or_default().push((weight, row));
