@@ -1,4 +1,4 @@
-//! One strike on one target, in the order of docs/reference/combat.md: the roll to hit, the save,
+//! One strike on one target, in the order of docs/reference/actions.md: the roll to hit, the save,
 //! the damage and its riders, and then drain, healing, effects and the element.
 
 use super::Battle;

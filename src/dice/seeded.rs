@@ -1,4 +1,4 @@
-//! The generator of real battles. The order of its draws must never change: see docs/reference/saves.md.
+//! The generator of real battles. The order of its draws must never change: see docs/internals/dice.md.
 
 use std::fmt;
 
@@ -144,7 +144,7 @@ mod tests {
         assert_eq!(SeededRng::new(Seed(0)).words(), words);
     }
 
-    // Worked out apart from this program, by the method in docs/reference/saves.md.
+    // Worked out apart from this program, by the method in docs/internals/dice.md.
     #[test]
     fn seed_42_rolls_the_pinned_dice() {
         let mut chance = SeededRng::new(Seed(42));

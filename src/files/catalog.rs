@@ -1,5 +1,5 @@
-//! Merges everything in which a creature is looked up, in the order of docs/reference/d20.md: the
-//! scenario's libraries, the files of the flags and of the scenario, the shelf, and our own.
+//! Merges everything in which a creature is looked up, in the order of docs/reference/bestiaries.md:
+//! the scenario's libraries, the files of the flags and of the scenario, the shelf, and our own.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};

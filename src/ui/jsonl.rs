@@ -1,4 +1,4 @@
-//! Converts events to JSON objects, which are the same in every language. docs/reference/json.md
+//! Converts events to JSON objects, which are the same in every language. docs/reference/events.md
 //! lists them.
 
 use serde::Serialize;

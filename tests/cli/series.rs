@@ -204,7 +204,7 @@ fn a_short_rest_that_does_nothing_is_pointed_out() {
     let run = folder.run_with("play --manual --no-save", "add Ann hp=5\nrest short\n");
     assert_has(&run.out, &["This short rest did nothing for anyone"]);
     let run = folder.run_with("play --manual --no-save", "add Ann hp=5\ndown Ann\nrest long\n");
-    assert_has(&run.out, &["Beaten, and not resting: Ann."]);
+    assert_has(&run.out, &["These are defeated, and do not rest: Ann."]);
 }
 
 #[test]

@@ -222,7 +222,7 @@ fn the_search_says_when_it_cannot_judge() {
     let health = "--set party.health=9000000 --set monsters.health=9000000";
     let run = folder
         .run(&format!("odds f.toml {health} --set rules.max_turns=200000 --play skilled --runs 1"));
-    assert_has(&run.err, &["could not judge"]);
+    assert_has(&run.err, &["too long for the search"]);
 }
 
 #[test]

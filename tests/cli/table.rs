@@ -106,7 +106,7 @@ fn a_save_halves_and_defenses_count_after_it() {
     assert_has(&told("check wyrm dex 12 5 fire magic"), &["(advantage)"]);
     assert_has(
         &told("check wyrm dux 12; check wyrm dex hard"),
-        &["called \"dux\"", "\"hard\" will not do"],
+        &["called \"dux\"", "\"hard\" is not valid here"],
     );
 }
 

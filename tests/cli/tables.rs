@@ -93,7 +93,7 @@ fn it_aims_at_rounds_or_deaths_or_at_two_things_at_once() {
         &folder.out(&beside),
         &["At Slime.health = 13, Slime.hit_chance = 5, party wins 54.04%, in 9.7 rounds."],
     );
-    assert_has(&folder.out(&both.replace("9.73", "99")), &["misses what was asked"]);
+    assert_has(&folder.out(&both.replace("9.73", "99")), &["misses your targets"]);
     assert_has(
         &folder.error("tune f.toml --vary Slime.health=1..9 --rounds 3 --order timeline"),
         &["--turns"],

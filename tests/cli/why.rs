@@ -74,7 +74,7 @@ fn a_save_or_an_answer_takes_a_hit_away_and_an_answer_has_its_own_damage() {
 fn poison_is_told_apart_and_an_order_without_rounds_has_none() {
     let dart = "actions = { name = 'Dart', uses = 1, damage = 1, effect = { kind = 'poison', amount = 2, turns = 9 } }";
     let folder = fight(dart, "health = 5");
-    assert_has(&folder.out("odds f.toml --exact --actions"), &["do 4.0 more damage"]);
+    assert_has(&folder.out("odds f.toml --exact --actions"), &["deal 4.0 more damage"]);
     assert_eq!(folder.json("odds f.toml --exact --order timeline")["rounds"], Value::Null);
 }
 
@@ -125,7 +125,7 @@ fn the_verdict_goes_by_the_cost_and_the_book_by_its_budget() {
     assert_eq!(verdict(6, "3"), json!(["hard", 700, "above"]));
     assert_eq!(verdict(30, "0"), json!(["deadly", 10, "low"]));
     let told = folder.out("odds --party fighter --vs Brute --bestiary b.toml --runs 200");
-    assert_has(&told, &["The fight is deadly", "By the 2014 rules", "medium from 20%"]);
+    assert_has(&told, &["The fight is deadly", "By the 2014 rules", "medium if it costs 20%"]);
     assert_eq!(
         folder.json("odds --party fighter --level 9 --vs Rat --runs 30")["difficulty"],
         Value::Null

@@ -226,8 +226,8 @@ cancels-failing_save = it saves after all
 cancels-taking_damage = no damage is dealt
 cancel-fails = to no avail
 prevents = { $amount } prevented, { $left } left
-limit-depth = Answers nest at most { $depth } deep, so nobody answers this.
-limit-count = A turn has at most { $count } answers, so nobody answers any more in it.
+limit-depth = Triggered actions can be nested only { $depth } deep, so none is taken here.
+limit-count = A turn can have only { $count } triggered actions, so no more are taken in this one.
 keeps-concentration = { $who } tries to keep concentration
 remind-concentration = { $who } must roll { $stat } against { $dc } to keep concentration.
 joins = { $who } joins the battle!
@@ -363,10 +363,10 @@ creature-modelled = How it fights here
 creature-left-out = Not modelled
 creature-whole = Nothing that matters in a fight is left out.
 warn-no-area = --area changes nothing, as no action here has an area that it sets; write targets = "medium_area" for one, with library = "d20"
-warn-no-distance = --distance changes nothing, as no action here has a reach, or everyone has a place of its own under at
+warn-no-distance = --distance changes nothing here, because no action has a reach, or every combatant has its own "at"
 warn-out-of-reach = { $team } can reach nobody, and nobody moves; give it moves, like moves = 30, or a longer reach
 about-bridge = what play starts with: seize the order with Haste, Slow and Stun
-warn-team = "{ $team }" is a team of its own, and fights "{ $near }"; if they are one, spell them alike
+warn-team = "{ $team }" is a team of its own, and fights "{ $near }"; if they are the same team, spell them alike
 check-fine = No mistakes found.
 sheet-class = { $class } of level { $level }
 sheet-level = level { $level }
@@ -427,18 +427,18 @@ warn-idle-key = { $owner }: { $key } is for the basic "Attack", which it does no
 warn-refereed-for-good = once a move is saved, this game stays refereed; to keep it as it is, quit now and add --save with another path
 warn-aims-at-own-side = { $owner }: "{ $action }" aims at its own side, though its amount may be below 0; give it a target, like "weakest" or "ally"
 warn-aims-at-enemies = { $owner }: "{ $action }" aims at enemies, though its amount may be above 0; give it a target, like "weakest" or "ally"
-warn-plus = { $path } is set to { $number }; to change it by so much, write { $path }+={ $number } (there are also -= and *=)
-warn-unreachable = { $owner }: tactics never reach "{ $action }", as "{ $instead }" comes first and can always be taken; give that a when or uses, or give both a weight
+warn-plus = { $path } is set to { $number }; to add that much instead, write { $path }+={ $number } (there are also -= and *=)
+warn-unreachable = { $owner }: tactics never reach "{ $action }", because "{ $instead }" comes first and is always available; give "{ $instead }" a when or uses, or give both a weight
 warn-unaffordable = { $owner }: "{ $action }" spends more { $stat } than it ever has; raise that stat
-warn-lacks = { $owner } has no stat "{ $stat }", which a formula reads of its target; it counts as 0
-warn-at-odds = the scenario and a bestiary define "{ $name }" differently, and the scenario's holds for the creatures too; rename one
+warn-lacks = { $owner } has no stat "{ $stat }", but a formula reads target.{ $stat }; it counts as 0
+warn-at-odds = the scenario and a bestiary define "{ $name }" differently, and the scenario's definition is used for the creatures too; rename one
 warn-unmanned = nobody in "{ $team }" is there at the start, so the battle is over before anyone arrives; take arrives off one of them
 warn-idle-rest = a short rest does nothing for anyone here; write renews = "short" on an action that has uses, or give one trigger = "short_rest", or make it a long rest
 warn-mortal-wounds = { $owner } has as many wounds as health, or more, and starts with 1 health
 warn-never-summoned = { $owner } waits to be summoned, and no effect summons it; give an action effect = { "{" } kind = "summon", who = "{ $owner }" { "}" }
 warn-idle-under = { $place }: { $key } does nothing under order = "{ $order }"; leave it out, or choose an order such as "{ $other }"
 warn-shared = { $owner } shares the initiative of { $leader }, the first of its team, so its own does nothing; leave it out, or write together = "group"
-warn-secrets = in this save an enemy has declared unseen, and these figures use what it chose; before that round they would not
+warn-secrets = in this save an enemy has declared its action in secret, and these figures use that action; a save from before this round would not reveal it
 warn-multiplier = { $place }: crit_multiplier is for crit_chance, and does nothing without it; a natural 20 rolls the dice twice
 warn-undeclared = { $place }: only a main action is declared, so priority does nothing on a free or a triggered one
 warn-fraction = { $owner }: { $key } is { $number }%, less than one in a hundred; write a percentage, like 75 for three in four, or "{ $number }%" if this is meant
@@ -518,7 +518,7 @@ column-action = action
 column-uses = uses
 column-hits = hits
 column-healed = healed
-actions-nobodys = Lasting effects, such as poison, do { $damage } more damage, which counts for no action.
+actions-nobodys = Lasting effects, such as poison, deal { $damage } more damage, which is not credited to any action.
 never-used = Never used by { $who }: { $actions }.
 difficulty-easy = easy
 difficulty-medium = medium
@@ -542,7 +542,7 @@ verdict-2024 = By the 2024 rules, { $points } XP is { $budget ->
     [above] above even a high budget
    *[other] within a { $budget } budget
     }.
-verdict-thresholds = A fight is medium from { $medium } of the party's health taken in damage, hard from { $hard } or a { $risky } risk of a death or a defeat, and deadly from a { $deadly } risk.
+verdict-thresholds = A fight is medium if it costs { $medium } of the party's health, and hard if it costs { $hard }. It is also hard if the risk of a death or a defeat is { $risky }, and deadly if that risk is { $deadly }.
 column-against = against
 column-a-death = a death
 column-hurt = hurt
@@ -557,12 +557,12 @@ table-exact = The figures are exact.
 table-sampled = Each chance is within { $points } points, 19 times in 20.
 odds-endless = No battle came to an end.
 assumed = Assumed
-assumed-tactics = Order: { $order }. Everyone takes its first action that can be taken.
+assumed-tactics = Order: { $order }. Each combatant uses the first available action on its list.
 assumed-reroll = Initiative is worked out again each round.
 assumed-group-together = Each group shares one initiative.
 assumed-team-together = Each team shares one initiative.
 assumed-ties = Ties of initiative are settled by chance.
-assumed-triggers = A triggered action is taken whenever it fits and its when holds.
+assumed-triggers = A triggered action is used every time that its trigger and its "when" condition allow.
 assumed-from = The battle goes on from turn { $turn } of the save.
 assumed-team = { $team } aims at { $aims }; at 0 health { $zero }.
 assumed-draw = After { turns } it is a draw.
@@ -582,11 +582,11 @@ notes-of = Not modelled for { $who }: { $notes }
 notes-more = There are notes for { $count } more, below.
 lead-but = { $answer }, but { $what } ({ $who }) is not modelled.
 lead-but-in-part = { $answer }, but { $what } ({ $who }) is only partly modelled.
-assumed-areas = An area is taken to catch so many: { $areas }. --area N changes that.
+assumed-areas = Areas are assumed to catch this many targets: { $areas }. --area N changes that.
 assumed-distance = The sides start { $distance } apart, in the open. --distance FEET changes that.
-assumed-speed = Taken not to fly, because the source gives no speed: { $who }.
-assumed-magic-weapons = { $who } withstands weapons that are not magical. The heroes' are from level { $level }; --set formulas.magic_weapons=N changes that.
-assumed-mundane = { $who } withstands weapons that are not magical. That counts only against damage that has a type, such as slashing, and no tag magic.
+assumed-speed = These are assumed not to fly, because their source gives no speed: { $who }.
+assumed-magic-weapons = { $who } resists weapons that are not magical. The heroes' weapons count as magical from level { $level }; --set formulas.magic_weapons=N changes that.
+assumed-mundane = { $who } resists weapons that are not magical. This applies only to damage that has a type, such as slashing, and lacks the tag "magic".
 assumed-source = From the bestiary { $source }: { $who }.
 assumed-lair = Lair actions are taken by { $who }. Outside the lair, give --set formulas.in_lair=false.
 assumed-edition = The heroes follow the { $edition } rules. --edition changes that.
@@ -618,10 +618,10 @@ row-long-rest = {"   "}long rest
 legend-won = won, with all before it
 legend-health = health on entering
 legend-resources = resources on entering
-series-key = A fight is entered with that health and those resources; won is if reached.
+series-key = Health and resources are what the party has left as the fight begins. "won" is its chance if it gets that far.
 series-breaks = It most often ends at fight { $number }, { $fight }: { $share } of the defeats.
 series-interval = The 95% interval for getting through is { $interval }.
-assumed-series = Wounds and what was spent carry over. Effects end. The dead stay dead, and anyone who was only down gets up with 1 health. Nobody turns back.
+assumed-series = Wounds and spent resources carry over to the next fight, and effects end. The dead stay dead, and anyone who was down gets up with 1 health. The party never retreats.
 assumed-persist = Some effects (the rule persist) last until a long rest.
 
 ## play
@@ -638,13 +638,13 @@ declaration-of = { $who } declares for this round
 undone = Undone: { $line }
 redone = Made again: { $line }
 left-unsaved = the game is not saved: { $why }; --save PATH saves elsewhere
-lost-moves = the moves in this save no longer lead to where it stands (a rule was corrected since, or the file was edited), so they cannot be undone; the battle is as it was saved, and the next save keeps the old file beside it
+lost-moves = the moves in this save no longer lead to its position (a rule was corrected since, or the file was edited), so they cannot be undone; the battle is as it was saved, and the next save keeps the old file beside it
 lost-bestiary = "add" knows no creatures, as { $why }; give the bestiary with --bestiary FILE
 caution-no-turn = { $team } never gets a turn: none came in { turns }. "next" plays on; "init" or "haste" changes the order.
 caution-nobody-acts = Nobody could act in { turns }. "next" plays on.
 caution-forgetting = The history is full, so its oldest moves can no longer be undone.
 caution-idle-rest = This short rest did nothing for anyone; "heal" records what was regained at the table.
-caution-not-resting = Beaten, and not resting: { $names }. If that is a hero, "undo", and "heal" it by 1 first.
+caution-not-resting = These are defeated, and do not rest: { $names }. If one is a hero, "undo", and "heal" it by 1 first.
 caution-initiative = Roll for initiative: "init WHO N" enters each, and "next" begins.
 lines-paused = "fight" goes on, "undo" takes a move back, "quit" leaves.
 help-fight = the next fight
@@ -659,10 +659,10 @@ refusal-not_won = The fight is still on; that takes one that is won.
 refusal-nobody_to_fight = No further fight is planned; say who comes, as in: fight 2 Ogre, Goblin
 to-win = To win: { $chances }
 odds-now = If everyone follows tactics from here: { $chances }
-no-odds = There is nothing to work out: that takes an open fight, everyone's health, and someone who does damage.
+no-odds = There are no odds to show. They need a fight in progress, everyone's health, and someone who deals damage.
 no-odds-unseen = Not now: any figure would give away what the other side has declared.
 hint-exact = Best: { $choice }. With the best play you then win { $chance }.
-hint-estimate = Try: { $choice }. With tactics after it you win about { $chance }.
+hint-estimate = Try: { $choice }. If tactics play the rest, you win about { $chance }.
 lines-help = Type a command; "help" lists them.
 lines-over = "again" plays it again, "undo" takes a move back, "quit" leaves.
 lines-setup = Use "add" and "init" as needed; "next" begins the next turn.
@@ -775,9 +775,9 @@ remark-amended = Again, with the same dice and { $action }:
 remind-regeneration = { $who } regains { $amount }, unless fire or the like has stopped that.
 remind-no-regeneration = { $who } does not regenerate in this turn.
 remind-answers = As this turn ends, { $who } may use: { $actions }
-caution-no-bonus = No { $stat } is known of { $names }, so it counted as +0.
+caution-no-bonus = { $names }: no { $stat } is known, so it counted as +0.
 caution-uncounted = { $what } ({ $who }) was not counted. If this was magic, "undo", and add that word.
-caution-unsuited = As far as is known, { $action } cannot affect { $names }. It was done on your word; "undo" takes it back.
+caution-unsuited = By the rules, { $action } cannot affect { $names }. It was applied anyway; "undo" takes it back.
 caution-unchanged = { $action } is paid for, but does not change the last move.
 refusal-lacks = { $who } has too little "{ $stat }" left for that. "set WHO.{ $key }=N" changes it.
 refusal-spent = { $who } has too little "{ $stat }" left for that until its next turn. "set WHO.{ $key }=N" changes it.
@@ -858,7 +858,7 @@ refusal-ambiguous = "{ $word }" could be { $names }; type more of it.
 refusal-mistyped = Did you mean "{ $near }"? If "{ $word }" is right, put it in quotes.
 refusal-broken_history = The save was edited so that this move no longer fits it.
 refusal-unreadable = No such creature was found, but it may be in a bestiary that cannot be read: { $text }. For only a name, put it in quotes.
-refusal-not_a_number = "{ $text }" will not do; give a whole number, 0 or more, or dice.
+refusal-not_a_number = "{ $text }" is not valid here; give a whole number, 0 or more, or dice.
 refusal-scenario = { $text }
 refusal-rejected = { $who } is { $reason }{ $reason ->
     [dead] ; "revive" brings back the dead
@@ -886,7 +886,7 @@ remind-experience = The fight is won. It is worth { $points } XP{ $shares ->
        *[other] , which is { $each } each for { $shares } heroes.
     }
 remind-unrated = That leaves out { $names }, with no challenge rating.
-refusal-nobody_to_wait_for = That takes someone who is still to act, an order of rounds or priority, and a turn that is no extra one.
+refusal-nobody_to_wait_for = A turn can be delayed only if someone has yet to act, the order is rounds or priority, and it is not an extra turn.
 refusal-empty = Nobody is here yet; begin with something like: add Goblin hp=7 init=12
 refusal-over = The battle is over; there are "undo" and "again".
 refusal-nothing_to_undo = There is nothing to undo.
@@ -896,7 +896,7 @@ illegal-cannot-act = The actor cannot act; "next" ends the turn.
 illegal-unavailable = That action is spent, cooling down, costs too much, or lacks what it needs.
 illegal-out-of-turn = That action cannot be taken at this point of the turn.
 illegal-not-declared = That is not the action that was declared for this round.
-illegal-triggered = That action answers something, and is never taken on a turn; there are "hold" and "release", and for a referee "answer".
+illegal-triggered = That is a triggered action, which is never used on a turn. Control it with "hold" and "release", or as a referee with "answer".
 illegal-no-target = That action has nobody to aim at.
 illegal-target = That action cannot aim at { $who }.
 illegal-out-of-reach = { $who } is out of reach of that action.
@@ -905,7 +905,7 @@ illegal-too-many = That is too many targets; the most is { $most }.
 ## Styles of play, and changes of tactics
 
 searching = Searching for better tactics
-search-nothing = The search could not judge any change of tactics, because the battles are too long for its budget. The scenario's own tactics stand.
+search-nothing = The battles are too long for the search to test any change of tactics, so the scenario's own tactics are used.
 search-partial = The search had time for only some of the likely changes, so better play may exist.
 style-attack = only attacks
 style-random = acts at random
@@ -981,11 +981,11 @@ solve-too-large = Too large to solve exactly: { $why }. Searching for better tac
 solve-measured = From { $battles } battles that the search did not see (seed { $seed }); the 95% interval is { $interval }.
 solve-more-time = A longer --time lets it try more.
 solve-optimum = The best possible play, which tactics may not be able to express, wins { $chance }.
-solve-no-gain = The new tactics do not clearly win more often. They were kept for the health that they save or take.
-solve-changes-key = The figures are the points that a change adds to the chance to win, and to the team's share of health left less its enemies'.
+solve-no-gain = The new tactics do not clearly win more often. They were kept because they leave the team healthier, or its enemies weaker.
+solve-changes-key = Both columns are in percentage points. "wins" is the gain in the chance to win. "health" is the gain in the team's share of health left, minus its enemies' share.
 row-new-tactics = the new tactics
-solve-triggers = The plan does not choose triggered actions: each is taken whenever its when holds.
-solve-secrets = The plan does not look at what an enemy declares. While that is left to chance and still to come, tactics choose its free actions and extra turns, and aim what it declared with no target.
+solve-triggers = The plan does not choose triggered actions. Each is used every time that its "when" condition allows.
+solve-secrets = The plan does not look at what an enemy declares. In a round where an enemy has yet to act on a random choice, tactics decide the free actions, the extra turns and any targets that were not declared.
 unfinished-positions = it has more positions than fit (it stopped at { $positions })
 unfinished-vast = it has about { $positions } positions or more, and they do not fit
 unfinished-late = that was not done in half of the --time
@@ -1022,7 +1022,7 @@ table-of-turns = The length in turns
 table-of-deaths = Deaths in { $team }
 table-across = { $what }, with { $path } across
 table-for = for { $target }
-table-missed = That is the nearest, and it misses what was asked. Widen the ranges, or vary something else.
+table-missed = That is the nearest result, but it misses your targets. Widen the ranges, or vary something else.
 suggest-title = Encounters
 goal-difficulty = as { $word } for { $team }
 goal-win = at { $win } for { $team }, give or take { $within }
@@ -1050,9 +1050,9 @@ finding-aim = { $team } would gain { $points } points with { $what }.
 finding-worth = { $what } is worth { $points } points to { $team }.
 finding-number = { $what } would gain { $team } { $points } points.
 finding-assumption = Of the assumptions, the one that matters most is worth { $points } points: { $what }.
-finding-none = No action, aim or number of its own makes a clear difference to { $team }.
-weigh-by-wins = As it is, { $team } wins { $chance }. A point is one percent of the battles.
-weigh-by-health = As it is, { $team } wins { $chance }, so changes are weighed by health and deaths. A point is one percent of its health more at the end, or of its enemies' less.
+finding-none = None of its own actions, targets or numbers makes a clear difference to { $team }.
+weigh-by-wins = With no change, { $team } wins { $chance }. A point is one percent of the battles.
+weigh-by-health = With no change, { $team } wins { $chance }, so changes are weighed by health and deaths. A point is one percent more of the team's health at the end, or one percent less of its enemies'.
 weigh-actions = without the action
 weigh-combatants = without the combatant
 weigh-numbers = with the number raised
@@ -1069,13 +1069,13 @@ weigh-more = and { $count } more, which --all lists
 weigh-exact = The figures are exact. Of { $changes } changes, { $unclear } make no difference.
 weigh-sampled = Each of { $changes } changes had { $runs } battles, on the same seeds, and ± is its 95% interval. { $unclear ->
     [0] All stand out of the noise.
-    [1] One of them does not stand out of the noise and is not ranked; it moves it by no more than { $within } points.
-   *[other] { $unclear } of them do not stand out of the noise and are not ranked; none of those moves it by more than { $within } points.
+    [1] One of them is within the noise and is not ranked; it is worth no more than { $within } points.
+   *[other] { $unclear } of them are within the noise and are not ranked; none of those is worth more than { $within } points.
     }
 weigh-refused = Not weighed: { $change }, because { $why }
 tune-curve = The chance that { $team } wins, by { $path }
-tune-out-of-reach = { $target } is out of reach in this range, and that is the nearest; widen the range, or vary something else.
-tune-jump = { $target } lies in a jump: the next value, { $value }, gives { $chance }.
+tune-out-of-reach = { $target } is out of reach in this range, and the value above comes nearest; widen the range, or vary something else.
+tune-jump = No value gives { $target }: the next one, { $value }, gives { $chance }.
 tune-elsewhere = The curve turns back, and also crosses { $target } near: { $values }
 
 ## sort and camp
@@ -1215,7 +1215,7 @@ found-unwinnable = { $name } cannot be won: { $team } wins { $win } of the time.
 found-cut-short = { $name } cannot be won: something ends it before either side is beaten.
 found-at-highest-level = That is at its highest level.
 found-endless = { $name } does not end: { $share } of its battles reach the turn limit.
-found-one_blow = { $who } kills in one blow: in { $name }, its { $action } takes someone from full health to 0 in { $share } of battles.
+found-one_blow = { $who } kills in one blow: in { $name }, one hit of its { $action } takes someone from full health to 0 in { $share } of battles.
 found-harmless = { $who } cannot do harm: it deals next to no damage, and does nothing else.
 found-useless_skill = { $who }'s { $skill } is never worth using: it did no better than a basic attack or a cheaper skill, in { $tried ->
     [one] the one fight
@@ -1239,7 +1239,7 @@ page-resources = The resources of { $team }, round by round
 page-by-round = These are the mean shares that are left after each round, in { $runs } battles. A battle that is over keeps its last figures.
 page-no-rounds = This order has no rounds, so one turn for each combatant counts as a round.
 page-conditions = Conditions
-page-conditions-how = A condition lands so many times in a battle. Each time, its bearer begins so many of its own turns with it.
+page-conditions-how = "times" is how often a condition is applied in a battle. "turns each" is how many of its own turns a combatant then begins with it.
 column-condition = condition
 column-on = on
 column-times = times

@@ -1,5 +1,5 @@
 //! The objects that `play --format jsonl` adds to the battle's events.
-//! docs/reference/json.md lists them.
+//! docs/reference/events.md lists them.
 
 use indexmap::IndexMap;
 use serde::Serialize;
