@@ -43,7 +43,10 @@ impl Check {
         let game = is_whole_game.then(|| Game::new(&source, path, &self.changes)).transpose()?;
         let encounters = game.as_ref().map_or(Ok(Vec::new()), Game::load_all)?;
         let loaded = match &game {
-            Some(game) if !self.changes.settings.is_empty() => game.load(0, None)?,
+            // A setting may be for someone who is not in the first encounter.
+            Some(game) if !self.changes.settings.is_empty() && !encounters.is_empty() => {
+                game.load(0, None)?
+            }
             _ => self.changes.loader().load(&source, path, false)?,
         };
         let report = ScenarioReport::new(loaded.localizer(messages));

@@ -2,16 +2,19 @@
 
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 
 use super::options::print_file_warnings;
 use super::source::Changes;
 use crate::files::catalog::MAX_WARNINGS_SHOWN;
+use crate::files::draft::Draft;
 use crate::files::load::Loaded;
+use crate::files::narrow::Narrower;
 use crate::files::project;
 use crate::files::source::Source;
 use crate::import::rpg_maker::troops;
 use crate::scenario::Scenario;
+use crate::scenario::encounters::{MAX_ENCOUNTERS, TOO_MANY_ENCOUNTERS};
 use crate::scenario::model::ListedEncounter;
 use crate::scenario::setting::SettingError;
 use crate::terms::TeamId;
@@ -27,6 +30,8 @@ pub struct Game<'a> {
     pub encounters: Vec<ListedEncounter>,
     /// The flags for each of them.
     changes: Vec<Changes>,
+    /// Only for a game from sheets.
+    narrower: Option<Narrower<'a>>,
 }
 
 /// Its encounters or else the fights of its series, each with what `--vs` calls it.
@@ -43,10 +48,17 @@ fn own_encounters(scenario: &Scenario) -> Vec<(ListedEncounter, String)> {
 impl<'a> Game<'a> {
     /// With any --vs, those are the encounters.
     pub fn new(source: &'a Source, path: &'a Path, flags: &Changes) -> Result<Self> {
-        let mut game =
-            Self { source, path, title: None, encounters: Vec::new(), changes: Vec::new() };
+        let mut game = Self {
+            source,
+            path,
+            title: None,
+            encounters: Vec::new(),
+            changes: Vec::new(),
+            narrower: None,
+        };
         let Source::Scenario(draft) = source else { return Ok(game) };
         game.title = draft.project.as_ref().map(|it| it.title()).or(draft.scenario.name.clone());
+        game.narrower = draft.origin.has_sheets().then(|| Narrower::new(draft));
         let given = |vs: &String| {
             let own =
                 draft.scenario.choose_encounter(Some(vs)).filter(|it| it.vs == it.encounter.vs);
@@ -63,6 +75,7 @@ impl<'a> Game<'a> {
                 troops.map(|it| (it.clone(), it.vs)).collect()
             }
         };
+        ensure!(draft.scenario.encounters.len() <= MAX_ENCOUNTERS, TOO_MANY_ENCOUNTERS);
         for (mut encounter, vs) in all {
             encounter.level = flags.party.level.or(encounter.level);
             game.encounters.push(encounter);
@@ -78,9 +91,12 @@ impl<'a> Game<'a> {
     fn keep_settings_that_apply(&mut self, flags: &Changes) -> Result<()> {
         let Source::Scenario(draft) = self.source else { return Ok(()) };
         let mut errors = Vec::from_iter(flags.settings.iter().map(|_| Vec::new()));
-        for changes in &mut self.changes {
+        for index in 0..self.changes.len() {
+            let (narrowed, changes) = (self.narrowed(index), &mut self.changes[index]);
             changes.settings.clear();
-            let mut scenario = changes.loader().scenario(draft, self.path)?;
+            let load = |draft| changes.loader().scenario(draft, self.path);
+            let mut scenario =
+                narrowed.as_ref().and_then(|it| load(it).ok()).map_or_else(|| load(draft), Ok)?;
             for (setting, errors) in flags.settings.iter().zip(&mut errors) {
                 match setting.apply(&mut scenario) {
                     Ok(_) => changes.settings.push(setting.clone()),
@@ -98,7 +114,16 @@ impl<'a> Game<'a> {
 
     /// With no `level`, at the encounter's own.
     pub fn load(&self, index: usize, level: Option<u32>) -> Result<Loaded> {
-        self.changes_at(index, level).load(self.source, self.path)
+        let changes = self.changes_at(index, level);
+        let narrowed =
+            self.narrowed(index).map(|it| changes.load(&Source::Scenario(it.into()), self.path));
+        // An error is worded from the whole game, which has the names to suggest.
+        narrowed.and_then(Result::ok).map_or_else(|| changes.load(self.source, self.path), Ok)
+    }
+
+    fn narrowed(&self, index: usize) -> Option<Draft> {
+        let Changes { vs, party, .. } = &self.changes[index];
+        Some(self.narrower.as_ref()?.narrow(&vs[0], party.classes.as_deref()))
     }
 
     pub fn load_all(&self) -> Result<Vec<Loaded>> {
@@ -111,12 +136,19 @@ impl<'a> Game<'a> {
     }
 
     fn changes_at(&self, index: usize, level: Option<u32>) -> Changes {
-        self.changes[index].with_level(level.filter(|_| level != self.encounters[index].level))
+        let is_needed = level != self.encounters[index].level && !self.has_characters();
+        self.changes[index].with_level(level.filter(|_| is_needed))
+    }
+
+    /// Characters from files keep their own levels.
+    fn has_characters(&self) -> bool {
+        matches!(self.source, Source::Scenario(draft) if draft.party.is_some())
     }
 
     /// `first` is any of its encounters. `None` if the party has no levels.
     pub fn max_level(&self, first: &Loaded, team: TeamId) -> Option<u32> {
         match self.source {
+            _ if self.has_characters() => None,
             Source::Scenario(draft) if let Some(project) = &draft.project => {
                 Some(troops::max_level(project))
             }

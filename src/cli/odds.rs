@@ -106,9 +106,7 @@ impl Odds {
         let (path, seed) = (source_path(&self.source), self.analysis.seeding.seed());
         let opened = self.changes.loader().open_source(path)?;
         let sources = self.sources(opened.is_a_game())?;
-        let load = |it: &Source| match it.path == path
-            && it.changes.party.classes == self.changes.party.classes
-        {
+        let load = |it: &Source| match it.path == path && it.changes.party == self.changes.party {
             true => it.changes.load(&opened, path),
             false => it.changes.open(it.path),
         };

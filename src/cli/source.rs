@@ -57,7 +57,7 @@ pub struct Changes {
     pub bestiaries: Bestiaries,
 }
 
-#[derive(Args, Clone, Default)]
+#[derive(Args, Clone, Default, PartialEq)]
 pub struct Party {
     /// Heroes of the d20 library as the party, like "2 rogues, Grukk: fighter 6 (half-orc, +1 maul), paladin 2 / warlock 4"; character files of D&D Beyond or Foundry VTT, or a folder of them; or a game's own heroes by name
     #[arg(long = "party", id = "party", value_name = "CLASSES")]

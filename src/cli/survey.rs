@@ -93,7 +93,7 @@ impl Survey {
         progress.restart(tr!(messages, "working"));
         let rows = survey.measure(&tactics, &progress)?;
         progress.restart(tr!(messages, "survey-trying-skills"));
-        let is_whole_game = self.changes.vs.is_empty();
+        let is_whole_game = self.changes.vs.is_empty() && rows.len() == encounters.len();
         let flags = flags::find(&rows, is_whole_game, &progress);
         let compare = |row: &Row, before: &Figures| moved(&survey, row, before, &progress);
         let baseline = baseline.filter(|_| !interrupt::requested());
@@ -106,6 +106,9 @@ impl Survey {
             None
         };
         progress.clear();
+        if rows.is_empty() {
+            return Ok(());
+        }
         warn_about_search(coverage, messages, &mut warnings);
         let report = SurveyReport {
             subject: Subject { localizer: first.localizer(messages), team, seed, styles },

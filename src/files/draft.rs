@@ -47,7 +47,7 @@ pub struct Origin {
     /// No combatant has a team, which suggests that the file is a bestiary.
     is_teamless: bool,
     /// Each library, with the formulas, actions and conditions that came from it.
-    libraries: Vec<(Vec<FieldPath>, Origin)>,
+    libraries: Vec<(Arc<[FieldPath]>, Arc<Origin>)>,
     /// The names of the combatants that this file itself lists.
     combatants: Vec<String>,
 }
@@ -76,7 +76,11 @@ impl Origin {
         let Lines::Cells(cells) = &sheets.lines else { return };
         let is_own = |field: &&FieldPath| !field.starts_with(&FieldPath::root("combatants"));
         let fields = cells.iter().map(|(field, _)| field).filter(is_own).cloned().collect();
-        self.libraries.insert(0, (fields, sheets));
+        self.libraries.insert(0, (fields, sheets.into()));
+    }
+
+    pub fn has_sheets(&self) -> bool {
+        self.libraries.iter().any(|(_, library)| matches!(library.lines, Lines::Cells(_)))
     }
 
     pub fn is_roster(&self) -> bool {
@@ -125,7 +129,7 @@ impl Origin {
     fn library_of(&self, creature: &str) -> Option<(&Self, usize)> {
         self.libraries.iter().find_map(|(_, library)| {
             let index = library.combatants.iter().position(|name| is_same_name(name, creature));
-            index.map(|index| (library, index)).or_else(|| library.library_of(creature))
+            index.map(|index| (&**library, index)).or_else(|| library.library_of(creature))
         })
     }
 
@@ -246,7 +250,7 @@ impl Draft {
             "{}: a library cannot have sheets; name them in the scenario",
             library.origin.name
         );
-        self.origin.libraries.push((added.concat(), library.origin));
+        self.origin.libraries.push((added.concat().into(), library.origin.into()));
         self.scenario.import_library(other)?;
         self.creatures.extend(library.scenario.combatants.into_iter().chain(library.creatures));
         Ok(())

@@ -10,6 +10,7 @@ pub mod draft;
 pub mod library;
 pub mod library_pages;
 pub mod load;
+pub mod narrow;
 pub mod page;
 pub mod project;
 mod replace;

@@ -304,3 +304,29 @@ fn the_page_of_a_survey_has_a_curve_a_map_and_sortable_tables() {
     );
     assert!(!page.contains("<script"));
 }
+
+#[test]
+fn a_shared_item_is_not_useless_because_another_hero_could_use_it() {
+    let project = case("examples/OldMill");
+    let survey = Folder::new()
+        .json(&format!("survey {project} --party 'Rowan, Ivy, 3 Potion' --seed 1 --runs 50"));
+    let flags = survey["flags"].to_string();
+    assert!(!flags.contains("Ivy's Potion"), "{flags}");
+}
+
+#[test]
+fn compare_keeps_a_game_s_encounter_but_not_an_edition() {
+    let folder = walls("{ vs = 'W40', level = 2 }, { vs = 'W80', level = 2 }");
+    let both = folder.json("odds walls.toml --vs W80 --set W80.health=60 --compare --exact");
+    assert_eq!([&both["a"]["rounds"]["mean"], &both["b"]["rounds"]["mean"]], [4.0, 3.0]);
+    folder.write(
+        "duel.toml",
+        "library = 'd20'\ncombatants = [{ from = 'Fighter', level = 1 }, { from = 'Orc' }]",
+    );
+    let both =
+        folder.json("odds duel.toml --edition 2024 --distance 5 --compare --seed 1 --runs 2000");
+    assert_eq!(
+        [&both["a"]["edition"], &both["b"]["edition"]].map(|it| it.to_string().contains("2024")),
+        [false, true]
+    );
+}

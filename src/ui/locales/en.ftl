@@ -777,7 +777,7 @@ remind-no-regeneration = { $who } does not regenerate in this turn.
 remind-answers = As this turn ends, { $who } may use: { $actions }
 caution-no-bonus = { $names }: no { $stat } is known, so it counted as +0.
 caution-uncounted = { $what } ({ $who }) was not counted. If this was magic, "undo", and add that word.
-caution-unsuited = By the rules, { $action } cannot affect { $names }. It was applied anyway; "undo" takes it back.
+caution-unsuited = By the rules, { $action } cannot affect { $names } now. It was used anyway; "undo" takes it back.
 caution-unchanged = { $action } is paid for, but does not change the last move.
 refusal-lacks = { $who } has too little "{ $stat }" left for that. "set WHO.{ $key }=N" changes it.
 refusal-spent = { $who } has too little "{ $stat }" left for that until its next turn. "set WHO.{ $key }=N" changes it.
@@ -1075,7 +1075,7 @@ weigh-sampled = Each of { $changes } changes had { $runs } battles, on the same 
 weigh-refused = Not weighed: { $change }, because { $why }
 tune-curve = The chance that { $team } wins, by { $path }
 tune-out-of-reach = { $target } is out of reach in this range, and the value above comes nearest; widen the range, or vary something else.
-tune-jump = No value gives { $target }: the next one, { $value }, gives { $chance }.
+tune-jump = That is the nearest to { $target }; the next value, { $value }, gives { $chance }.
 tune-elsewhere = The curve turns back, and also crosses { $target } near: { $values }
 
 ## sort and camp
@@ -1172,6 +1172,7 @@ survey-lead = { $count ->
     [one] one flag
    *[other] { $flags } flags
 }.
+survey-cut-short = The survey was cut short, so encounters and flags may be missing.
 survey-columns = Each fight begins at full health. Its cost is the damage that { $team } takes, as a share of its health. A resource shows the share that is used up.
 survey-levels = A level with * is the lowest that wins nine times in ten, or else the highest there is.
 survey-areas = The average fight of each area, without bosses

@@ -135,7 +135,10 @@ impl Trials<'_> {
             let is_rival =
                 |it: &&Action| deals_damage(it) == deals_damage(skill) && price(it) < price(skill);
             let held = skills_of(owner).filter(|it| !is_rival(it));
-            let without = Tactics(held.map(|it| self.change(row, &it.name, Edit::Never)).collect());
+            // Others must not use it either, as they may draw on the same stock of items.
+            let by_anyone = Change { who: None, ..self.change(row, &skill.name, Edit::Never) };
+            let held = held.map(|it| self.change(row, &it.name, Edit::Never));
+            let without = Tactics([by_anyone].into_iter().chain(held).collect());
             let first = Use { place: Place::First, keeps_when: true, conditions: Vec::new() };
             let with = row
                 .usual

@@ -19,8 +19,8 @@ use crate::files::baseline::{Difference, Figures, Moved};
 use crate::ui::jsonl::merge_objects;
 use crate::ui::localizer::Localizer;
 use crate::ui::messages::tr;
-use crate::ui::output;
 use crate::ui::text::{Style, comma_list, strip_styles, truncate};
+use crate::ui::{interrupt, output};
 
 /// A terminal narrower than this has one resource only, short areas and no deaths.
 const WIDE_TERMINAL: usize = 110;
@@ -268,7 +268,8 @@ impl Report for SurveyReport<'_> {
             .title
             .as_ref()
             .map_or(tr!(localizer, "survey-title"), |it| localizer.translate(it));
-        let lead = tr!(localizer, "survey-lead", count = rows.len(), flags = self.flags.len());
+        let id = if interrupt::requested() { "survey-cut-short" } else { "survey-lead" };
+        let lead = tr!(localizer, id, count = rows.len(), flags = self.flags.len());
         let mut blocks = vec![self.subject.custom_title(title), Block::Lead(lead)];
         blocks.extend(self.caveats());
         blocks.push(Block::HtmlOnly(self.curves()));
