@@ -70,7 +70,7 @@ pub struct Solve {
     /// Let --write replace a file; a copy of it is kept
     #[arg(long, requires = "write")]
     force: bool,
-    /// Answer within so many seconds [default: about 10, but an exact answer that fits may take longer]
+    /// Answer within this many seconds [default: about 10, but an exact answer that fits may take longer]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     time: Option<Duration>,
     /// Text for people, or JSON

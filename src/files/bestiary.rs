@@ -233,7 +233,7 @@ impl Bestiary {
                 "its name is missing, or past the limit of 200 characters; it is left out".into()
             }
             Ok(def) if !self.names.insert(name_key(&def.name)) => {
-                "that name was there already, and the first stands".into()
+                "that name is there twice, and the first is used".into()
             }
             Ok(def) => {
                 self.creatures.combatants.push(def);

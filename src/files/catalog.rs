@@ -226,7 +226,7 @@ impl Catalog<'_> {
             let more = bestiary.creatures;
             let conflicts = all.conflicting_names(&more).into_iter().map(|name| {
                 format!(
-                    "an earlier bestiary defines \"{name}\" otherwise, and that stands; rename one"
+                    "an earlier bestiary defines \"{name}\" differently, and that definition is used; rename one"
                 )
             });
             self.warn(Path::new(&source), &Vec::from_iter(conflicts), MAX_WARNINGS_SHOWN);

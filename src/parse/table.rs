@@ -104,7 +104,7 @@ impl Table {
             let extra = row.cells.iter().skip(header.cells.len()).find(|cell| !cell.is_empty());
             if let Some(extra) = extra.filter(|_| !options.allows_long_rows) {
                 bail!(
-                    "line {}: \"{}\" stands under no header; if a cell holds a '{}', put that cell in quotes",
+                    "line {}: \"{}\" is in a column with no header; if a cell holds a '{}', put that cell in quotes",
                     row.line,
                     shortened(extra),
                     char::from(separator).escape_default(),

@@ -42,7 +42,7 @@ impl Record {
             compiled.names.iter().map(String::as_str).zip(compiled.base_state.ids()).collect();
         let state = Restorer { compiled, ids }.state(self)?;
         let chance = SeededRng::from_words(self.generator.map(|word| word.0));
-        let chance = chance.context("generator: four zeros are no state of it; change one")?;
+        let chance = chance.context("generator: it cannot be four zeros; change one")?;
         Ok(Snapshot { fight, seed: Seed(self.seed.0), state, chance })
     }
 

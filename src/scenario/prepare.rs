@@ -99,18 +99,18 @@ fn validate_series(scenario: &Scenario, is_lenient: bool) -> Result<()> {
         }
         if fight.vs.is_some() {
             return field.key("vs").invalid(
-                "creatures cannot be taken here; use --vs, or write them in the scenario",
+                "creatures cannot be looked up here; use --vs, or write them in the scenario",
             );
         } else if fight.combatants.is_empty() && !is_lenient {
             return field.invalid(
-                "nobody is met in this fight; give it vs = \"4 Goblin\", or combatants. A rest is a key of the fight that follows it",
+                "this fight has no enemies; give it vs = \"4 Goblin\", or combatants. A rest is a key of the fight that follows it",
             );
         }
     }
     if let Some(index) = combatants.iter().position(|it| !it.stays() && it.count_range().is_some())
     {
         let field = combatant_field(index, &combatants[index]).key("count");
-        return field.invalid("those who go from fight to fight need one number, and not a range");
+        return field.invalid("the party of a series needs one number, and not a range");
     }
     if is_lenient {
         return Ok(());
@@ -125,7 +125,7 @@ fn validate_series(scenario: &Scenario, is_lenient: bool) -> Result<()> {
     };
     match combatants.iter().position(is_outsider) {
         Some(index) => combatant_field(index, &combatants[index]).key("team").invalid(
-            "those who go from fight to fight are one team; write enemies among the combatants of a fight",
+            "the party of a series is one team; write enemies among the combatants of a fight",
         ),
         None => Ok(()),
     }

@@ -29,7 +29,7 @@ pub enum RevisionError {
     )]
     Roster,
     #[error(
-        "starting effects and traits have landed already, and scenery is in place; set it on the scenario, or use `tag` and `untag` in play"
+        "starting effects and traits have been applied already, and scenery is in place; set it on the scenario, or use `tag` and `untag` in play"
     )]
     StartingEffect,
     #[error(

@@ -379,7 +379,7 @@ fn named_things_can_be_set_but_not_a_trait_in_mid_fight() {
     assert_eq!(of_kind(&events, "damage")[1]["health"], 50 - 7 - 7);
     assert_has(
         &folder.error("odds saves/battle.json --set conditions.Hide.effect.percent=0"),
-        &["landed already"],
+        &["applied already"],
     );
 }
 

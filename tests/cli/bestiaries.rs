@@ -60,7 +60,7 @@ fn a_bad_record_is_named_and_loses_nothing_else() {
     let folder = Folder::new();
     assert_has(
         &folder.run(&format!("import {}", sample("database.json"))).err,
-        &["record 2 (Broken): its hit points", "record 3 (mirefang)", "the first stands"],
+        &["record 2 (Broken): its hit points", "record 3 (mirefang)", "the first is used"],
     );
     let run = folder.run(&format!("import {}", sample("battler.csv")));
     assert_has(&run.err, &["line 3 (stump)", "line 4 (shifted)"]);

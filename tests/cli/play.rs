@@ -120,7 +120,7 @@ fn set_on_a_save_gives_even_the_starting_value_again() {
     assert_eq!(of_kind(&events, "damage")[0]["health"], 48);
     assert_has(
         &folder.error("odds saves/battle.json --set Mage.effect.kind=guard"),
-        &["landed already"],
+        &["applied already"],
     );
     assert_has(
         &folder.run("check classic --set party.health=+2").err,

@@ -259,7 +259,7 @@ fn mistakes_in_a_series_name_the_place_and_the_cure() {
     let folder = with_rats();
     let hero = "combatants = [{ name = 'A', health = 1, damage = 1 }]\n";
     for (text, parts) in [
-        (format!("{hero}[[fights]]\nrest = 'short'"), &["line 2", "nobody is met", "vs ="][..]),
+        (format!("{hero}[[fights]]\nrest = 'short'"), &["line 2", "has no enemies", "vs ="][..]),
         (
             format!("{hero}[[fights]]\nvs = 'Orc'\n[[fights]]\nvs = 'Ork'"),
             &["line 5", "fights #2.vs", "\"Orc\""],

@@ -88,9 +88,9 @@ pub enum NotationError {
     Function(String),
     #[error("write {0}")]
     Usage(&'static str),
-    #[error("a condition stands where a number is needed; write if(condition, 1, 0)")]
+    #[error("this is a condition, but a number is needed; write if(condition, 1, 0)")]
     NotANumber,
-    #[error("a number stands where a condition is needed; compare it, like health > 0")]
+    #[error("this is a number, but a condition is needed; compare it, like health > 0")]
     NotACondition,
 }
 

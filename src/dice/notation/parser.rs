@@ -310,7 +310,7 @@ impl<'a> Parser<'a> {
             () if !self.accept(",") => None,
             () if self.accept("self") => Some(Role::Actor),
             () if self.accept("target") => Some(Role::Target),
-            () => return Err(NotationError::Usage("who landed it as self or target")),
+            () => return Err(NotationError::Usage("who applied it as self or target")),
         };
         Ok(Expression(Formula::Name(Name::Has(role, word, source)), Type::Condition))
     }

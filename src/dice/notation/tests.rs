@@ -169,7 +169,7 @@ fn mistakes_are_named() {
         ("at(x)", "write at(place"),
         ("2(d6 + 1)", "a product with *"),
         ("log(4)", "no function \"log\""),
-        ("1 < 2", "a condition stands where"),
+        ("1 < 2", "this is a condition"),
         ("2d6kh3", "keep from 1 to 2"),
         ("99999999999", "past the limit"),
         ("2 ^ 3", "'^' has no meaning"),

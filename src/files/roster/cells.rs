@@ -15,7 +15,7 @@ const MONTHS: &[&str] = &[
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum BadCell {
     #[error(
-        "\"{0}\" is a date or a time, which a spreadsheet makes of the likes of 3-4 and 3/4; format the column as text, and type the value again"
+        "\"{0}\" is a date or a time, which a spreadsheet makes of values such as 3-4 and 3/4; format the column as text, and type the value again"
     )]
     Date(String),
     /// Read as a formula, "30/30" would be 1.

@@ -191,7 +191,7 @@ impl Compiler<'_> {
             ];
             let Some(key) = first_set(&keys) else { return Ok(None) };
             return field.key(key).invalid(
-                "this is for an action that answers something; give it a trigger, like trigger = \"hit\"",
+                "this is for a triggered action; give it a trigger, like trigger = \"hit\"",
             );
         };
         let of = *required(&action.of, field, "of = \"self\"")?;

@@ -108,7 +108,7 @@ pub fn check_combinations(kind: EffectType, effect: &Effect, field: &FieldPath) 
     }
     if kind.is_multiplier() && !effect.stat.is_empty() && !effect.damage_type.is_empty() {
         return field.key("type").invalid(
-            "type is for damage that the bearer takes; for damage that it deals, write while = 'event.is(\"fire\")'",
+            "type is for damage that the affected combatant takes; for damage that it deals, write while = 'event.is(\"fire\")'",
         );
     }
     if kind == EffectType::Transform && effect.name.is_some() {

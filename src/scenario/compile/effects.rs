@@ -167,12 +167,12 @@ impl Compiler<'_> {
             let own_keys = [("name", part.name.is_some()), ("timing", part.timing.is_some())];
             if let Some(key) = first_application_key(part).or(first_set(&own_keys)) {
                 return field.key(key).invalid(
-                    "the parts of a condition land and end as one; write this where the condition is landed",
+                    "the parts of a condition begin and end together; write this where the condition is applied",
                 );
             }
             if part.condition.is_some() || part.who.is_some() {
                 return field.invalid(
-                    "a condition cannot hold another, a summons or a form; land both in one list of effects",
+                    "a condition cannot hold another, a summons or a form; apply both in one list of effects",
                 );
             }
             let only_while = match (&part.only_while, &effect.only_while) {

@@ -54,7 +54,7 @@ pub fn compile_single(
     roster(&scenario)?;
     if !scenario.library.is_empty() {
         return FieldPath::root("library")
-            .invalid("a library cannot be taken here; name it in the scenario's file");
+            .invalid("a library cannot be loaded here; name it in the scenario's file");
     }
     scenario.expand_actions()?;
     scenario.actions.clear();
@@ -86,9 +86,9 @@ fn roster(scenario: &Scenario) -> Result<(Vec<String>, Vec<Range<usize>>)> {
     for (index, def) in scenario.combatants.iter().enumerate() {
         let (field, first) = (combatant_field(index, def), names.len());
         if def.from.is_some() {
-            return field
-                .key("from")
-                .invalid("a creature cannot be taken here; use --vs, or write it in the scenario");
+            return field.key("from").invalid(
+                "a creature cannot be looked up here; use --vs, or write it in the scenario",
+            );
         }
         if !def.options.is_empty() || !def.spells.is_empty() {
             return field.key(if def.spells.is_empty() { "options" } else { "spells" }).invalid(

@@ -68,7 +68,7 @@ pub fn expand_vs(
     let Some(vs) = scenario.fights[index].vs.take() else { return Ok(()) };
     if vs.split([',', ';']).any(|piece| parse_rest(piece).is_some()) {
         return Err(ErrorKind::Invalid(
-            "a rest is no creature; in --vs put ; on both sides of it, and in a file give the next fight rest = \"short\"",
+            "a rest is not a creature; in --vs put ; on both sides of it, and in a file give the next fight rest = \"short\"",
         ));
     }
     let team = Some(opposing_team(scenario.party_team()).to_owned());

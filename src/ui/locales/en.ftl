@@ -219,7 +219,7 @@ trigger-long_rest = { $own ->
     [yes] the rest
    *[no] { $who }'s rest
     }
-cancels-acting = the action that it answers does nothing
+cancels-acting = the triggering action does nothing
 cancels-missing = it hits after all
 cancels-being_hit = it misses after all
 cancels-failing_save = it saves after all
@@ -418,7 +418,7 @@ shared-by-team = shared by { $team }
 shared-by-everyone = shared by everyone
 note = Not modelled: { $note }
 warn-one-team = everyone is on one team, so the battle is over before it begins; give someone another team, or if this is a bestiary, use it with --bestiary and --vs
-warn-no-foes = these heroes have nobody to fight yet; name their foes, as in --vs "2 Ogres"
+warn-no-foes = these heroes have nobody to fight yet; name their enemies, as in --vs "2 Ogres"
 warn-no-damage = nobody has any way to do damage, so the battle can only be a draw; give someone damage, or set it in [rules]
 warn-harmless = nobody in "{ $team }" can do damage to an enemy, so that team cannot win by fighting; give someone damage
 warn-heals-target = { $owner }: "{ $action }" has both damage and heal, so it heals the one that it hurts; to heal the actor, use drain
@@ -444,7 +444,7 @@ warn-undeclared = { $place }: only a main action is declared, so priority does n
 warn-fraction = { $owner }: { $key } is { $number }%, less than one in a hundred; write a percentage, like 75 for three in four, or "{ $number }%" if this is meant
 warn-rate = { $place } has a chance below 2%, because a chance counts in percent and { $stat } is a share of 1; multiply the formula by 100
 check-dropped = { $owner } has its own actions in place of its creature's, so it lacks: { $actions }. To add to them instead, write more_actions.
-warn-stray = nothing in the scenario answers to "{ $word }"{ $near ->
+warn-stray = nothing in the scenario is called "{ $word }"{ $near ->
     [none] {""}
    *[some] ; did you mean "{ $near }"?
     }
@@ -786,7 +786,7 @@ refusal-on_whom = Say at whom: add "on" and their names.
 refusal-not_concentrating = { $who } is not concentrating; "tag WHO Concentrating" says so.
 sheet-left = Left: { $left }
 track-title = After { $what }
-track-if-it-lands = , if it lands
+track-if-it-lands = , if it succeeds
 track-likeliest = , most likely
 track-now = Now
 track-after = After
@@ -897,8 +897,8 @@ illegal-unavailable = That action is spent, cooling down, costs too much, or lac
 illegal-out-of-turn = That action cannot be taken at this point of the turn.
 illegal-not-declared = That is not the action that was declared for this round.
 illegal-triggered = That is a triggered action, which is never used on a turn. Control it with "hold" and "release", or as a referee with "answer".
-illegal-no-target = That action has nobody to aim at.
-illegal-target = That action cannot aim at { $who }.
+illegal-no-target = That action has no valid target.
+illegal-target = That action cannot target { $who }.
 illegal-out-of-reach = { $who } is out of reach of that action.
 illegal-too-many = That is too many targets; the most is { $most }.
 
