@@ -150,9 +150,9 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn play(mut self, battle: &mut LoggedBattle) {
-        let (compiled, mut round, mut borne) = (&self.fight.compiled, None, HashSet::new());
+        let (compiled, mut round, mut active) = (&self.fight.compiled, None, HashSet::new());
         loop {
-            self.read(&std::mem::take(&mut battle.subscriber.events), borne, battle.state.turn);
+            self.read(&std::mem::take(&mut battle.subscriber.events), active, battle.state.turn);
             if battle.is_over() {
                 return self.read_gauges(battle.view());
             }
@@ -161,7 +161,7 @@ impl<'a> Reader<'a> {
                 .combatants()
                 .iter()
                 .flat_map(|it| it.effects.iter().map(|effect| (it.id, effect)));
-            borne =
+            active =
                 effects.filter_map(|(id, effect)| Some((id, self.condition(&effect)?))).collect();
             battle.play_turn();
             let now = match compiled.scheme.has_rounds() {
@@ -222,8 +222,8 @@ impl<'a> Reader<'a> {
         index
     }
 
-    /// `borne` has the conditions that everyone had before these events.
-    fn read(&mut self, events: &[Event], mut borne: HashSet<(CombatantId, &'a str)>, turn: u32) {
+    /// `active` has the conditions that everyone had before these events.
+    fn read(&mut self, events: &[Event], mut active: HashSet<(CombatantId, &'a str)>, turn: u32) {
         let compiled = &self.fight.compiled;
         let name = |actor, action: ActionId| &compiled.template(actor).actions[action.index()].name;
         // A price is announced after its action, but before its rider.
@@ -260,14 +260,14 @@ impl<'a> Reader<'a> {
                 Event::Turn { actor, .. } => {
                     self.running.clear();
                     for (bearer, name) in
-                        borne.iter().filter(|it| actor.is_some_and(|actor| actor.id == it.0))
+                        active.iter().filter(|it| actor.is_some_and(|actor| actor.id == it.0))
                     {
                         self.condition_use(*bearer, name).turns += 1.0;
                     }
                 }
                 Event::Effect { target, ref effect } => {
                     if let Some(name) =
-                        self.condition(effect).filter(|name| borne.insert((target, name)))
+                        self.condition(effect).filter(|name| active.insert((target, name)))
                     {
                         self.condition_use(target, name).count += 1.0;
                     }

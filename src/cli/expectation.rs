@@ -16,13 +16,6 @@ use crate::ui::report::figures::{chance, percent};
 
 pub const HELP: &str = "Exit with 1 unless a figure is in this range: a team's chance to win (party=60%..80%), or the party's rounds, turns, cost or deaths (rounds=3..6, cost=..40%); repeatable";
 const USAGE: &str = "write it like party=60%..80%, rounds=3..6 or cost=..40%, the lower first; either end may be left out";
-const METRICS: [(&str, Metric); 5] = [
-    ("win", Metric::Win),
-    ("rounds", Metric::Rounds),
-    ("turns", Metric::Turns),
-    ("cost", Metric::Hurt),
-    ("deaths", Metric::Deaths),
-];
 
 #[derive(Clone)]
 pub struct Expectation {
@@ -33,7 +26,7 @@ pub struct Expectation {
 }
 
 fn metric_named(word: &str) -> Option<Metric> {
-    METRICS.iter().find(|(name, _)| is_same_name(name, word)).map(|(_, metric)| *metric)
+    Metric::FIGURES.iter().find(|(name, _)| is_same_name(name, word)).map(|(_, metric)| *metric)
 }
 
 impl FromStr for Expectation {

@@ -57,6 +57,7 @@ impl<'a> Game<'a> {
             narrower: None,
         };
         let Source::Scenario(draft) = source else { return Ok(game) };
+        ensure!(draft.scenario.encounters.len() <= MAX_ENCOUNTERS, TOO_MANY_ENCOUNTERS);
         game.title = draft.project.as_ref().map(|it| it.title()).or(draft.scenario.name.clone());
         game.narrower = draft.origin.has_sheets().then(|| Narrower::new(draft));
         let given = |vs: &String| {
@@ -75,7 +76,6 @@ impl<'a> Game<'a> {
                 troops.map(|it| (it.clone(), it.vs)).collect()
             }
         };
-        ensure!(draft.scenario.encounters.len() <= MAX_ENCOUNTERS, TOO_MANY_ENCOUNTERS);
         for (mut encounter, vs) in all {
             encounter.level = flags.party.level.or(encounter.level);
             game.encounters.push(encounter);

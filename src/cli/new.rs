@@ -36,7 +36,7 @@ const EXAMPLE_KEYS: &str = r#"#   armor = 17
 )]
 pub struct New {
     /// With none, it lists them; into a file or a pipe it prints `starter` as well. `vale` makes a folder of sheets
-    #[arg(ignore_case = true, conflicts_with = "party", value_parser = PossibleValuesParser::new(built_in::names().chain([built_in::GAME])))]
+    #[arg(ignore_case = true, conflicts_with = "party", value_parser = PossibleValuesParser::new(built_in::names()))]
     template: Option<String>,
     #[command(flatten)]
     party: Party,
@@ -64,7 +64,7 @@ impl New {
             }
             None if is_interactive() => {
                 out.line(&tr!(messages, "templates"))?;
-                for name in built_in::names().chain([built_in::GAME]) {
+                for name in built_in::names() {
                     out.line(&format!("  {} {}", pad(&Style::Bold.paint(name), 9), about(name)))?;
                 }
                 out.lines([String::new(), tr!(messages, "templates-how")])?;
@@ -73,7 +73,7 @@ impl New {
             None => {
                 out.raw(built_in::SCENARIOS[0].1)?;
                 out.raw(&format!("\n# {}\n", tr!(messages, "templates")))?;
-                for name in built_in::names().chain([built_in::GAME]) {
+                for name in built_in::names() {
                     out.raw(&format!("#   {name:9} {}\n", about(name)))?;
                 }
             }

@@ -67,14 +67,7 @@ pub enum Difference {
 
 impl Figures {
     pub fn new(row: &Row) -> Self {
-        let metrics = [
-            ("win", Metric::Win),
-            ("rounds", Metric::Rounds),
-            ("cost", Metric::Hurt),
-            ("deaths", Metric::Deaths),
-            ("turns", Metric::Turns),
-        ];
-        let own = metrics.map(|(name, metric)| (name.to_owned(), row.result.get(metric)));
+        let own = Metric::FIGURES.map(|(name, metric)| (name.to_owned(), row.result.get(metric)));
         let (costs, finite) = (row.profile.costs(), |it: f64| it.is_finite().then_some(it));
         let margin = |(name, it): (String, Estimate)| (name, finite(it.margin()));
         // Where its files are and what it is called make no difference to a fight.
@@ -104,6 +97,9 @@ impl Figures {
 
     /// The figures that differ from those of `before` by more than noise.
     pub fn moved_since(&self, before: &Self) -> Vec<Moved> {
+        if self.checksum == before.checksum {
+            return Vec::new();
+        }
         let (old, new) = (before.values(), self.values());
         let moved = new.into_iter().filter_map(|(what, after)| {
             let margin = |it: &Self| it.margins.get(what).copied().flatten();
@@ -117,7 +113,7 @@ impl Figures {
                 after,
             })
         });
-        if self.checksum == before.checksum { Vec::new() } else { moved.collect() }
+        moved.collect()
     }
 }
 
@@ -127,7 +123,8 @@ impl Baseline {
         read().with_context(|| path.display().to_string())
     }
 
-    /// `compare` says what has moved in a row since its earlier figures. Namesakes are matched in order.
+    /// `compare` says what has moved in a row since its earlier figures. Encounters of the same
+    /// name are matched in order.
     pub fn differences(
         &self,
         rows: &[Row],

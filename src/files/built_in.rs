@@ -32,6 +32,7 @@ pub fn find(name: &str) -> Option<&'static str> {
     SCENARIOS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, text)| *text)
 }
 
+/// Those of the scenarios, and that of the game.
 pub fn names() -> impl Iterator<Item = &'static str> + Clone {
-    SCENARIOS.iter().map(|(name, _)| *name)
+    SCENARIOS.iter().map(|(name, _)| *name).chain([GAME])
 }

@@ -64,9 +64,11 @@ enum Lines {
 }
 
 impl Origin {
-    pub(super) fn of_sheets(creatures: &[CombatantDef], cells: Vec<(FieldPath, String)>) -> Self {
+    pub(super) fn of_sheets(
+        creatures: &[CombatantDef],
+        mut cells: Vec<(FieldPath, String)>,
+    ) -> Self {
         let combatants = creatures.iter().map(|def| def.name.clone()).collect();
-        let mut cells = cells;
         cells.sort_by_key(|(field, _)| std::cmp::Reverse(field.0.len()));
         Self { lines: Lines::Cells(cells.into()), combatants, ..Self::default() }
     }

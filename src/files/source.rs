@@ -39,9 +39,8 @@ impl Source {
         let bytes = match built_in::find(&name) {
             Some(text) if !path.is_file() => Ok(text.into()),
             _ if is_bare_name && !path.exists() => {
-                let names = || built_in::names().chain([built_in::GAME]);
-                let hint = nearest(&name, names()).map_or_else(
-                    || format!("those are: {}", names().collect::<Vec<_>>().join(", ")),
+                let hint = nearest(&name, built_in::names()).map_or_else(
+                    || format!("those are: {}", built_in::names().collect::<Vec<_>>().join(", ")),
                     |near| format!("did you mean \"{near}\"?"),
                 );
                 Err(anyhow!("there is no such file, and no built-in scenario of that name; {hint}"))

@@ -62,7 +62,7 @@ fn an_empty_roster_and_duplicate_names_are_typed_errors() {
 
 #[test]
 fn filling_in_the_defaults_again_changes_nothing() {
-    for name in built_in::names() {
+    for &(name, _) in built_in::SCENARIOS {
         let Source::Scenario(draft) = Source::built_in(name).unwrap() else { panic!("{name}") };
         let mut scenario = draft.scenario.clone();
         let mut bestiary = Bestiary::built_in().unwrap().convert_all().creatures;

@@ -25,6 +25,15 @@ pub enum Metric {
 }
 
 impl Metric {
+    /// The figures that `--expect` checks and a survey saves, by the names that users give them.
+    pub const FIGURES: [(&str, Self); 5] = [
+        ("win", Self::Win),
+        ("rounds", Self::Rounds),
+        ("cost", Self::Hurt),
+        ("deaths", Self::Deaths),
+        ("turns", Self::Turns),
+    ];
+
     pub fn is_probability(self) -> bool {
         matches!(self, Self::Win | Self::AnyDeath)
     }

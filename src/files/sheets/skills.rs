@@ -19,6 +19,7 @@ const OWNERS: &[&str] =
     &["who", "user", "users", "owner", "hero", "learned_by", "learnt_by", "кто"];
 /// A column of one of these is a price, as is one such as "Ammo cost".
 const RESOURCES: &[&str] = &["mp", "sp", "tp", "ap", "mana", "energy", "stamina", "мана"];
+const EFFECT: &[&str] = &["effect", "status", "state", "эффект"];
 
 /// Each key of an action that designers often call something else, followed by those names.
 #[rustfmt::skip]
@@ -30,7 +31,7 @@ const SYNONYMS: &[&[&str]] = &[
     &["hit_chance", "hit", "accuracy", "hit_rate", "точность"],
     &["crit_chance", "crit"],
     &["attacks", "hits"],
-    &["effect", "status", "state", "эффект"],
+    EFFECT,
     &["effect.turns", "turns", "duration", "ходы"],
     &["effect.chance", "effect_chance", "status_chance"],
     &["cost", "time", "time_cost"],
@@ -84,7 +85,7 @@ impl Game<'_> {
         let cells = || sheet.table.rows.iter().filter_map(|row| Sheet::filled(row, Some(index)));
         let word = to_key(header);
         let has = |words| sheet.column(words).is_some();
-        let has_effects = has(&["effect", "status", "state", "эффект"]);
+        let has_effects = has(EFFECT);
         let price = word.strip_suffix("_cost").or(RESOURCES.contains(&&*word).then_some(&word));
         let path = match &*word {
             _ if self.action_stats.contains(&word) => format!("stats.{word}"),

@@ -85,19 +85,20 @@ impl Curve {
 
     fn judge(self, value: f64, before: &[f64], after: &[f64]) -> Option<Finding> {
         let recent = last_sorted(before, NEIGHBOURS);
-        let is_telling = recent.len() > 1;
+        let has_enough_recent = recent.len() > 1;
         let (high, low, [spike, dip]) = match self {
             // Levels should rise, so only those before count.
             Self::Level => {
                 let reached = last_sorted(before, 2 * NEIGHBOURS).pop().or(sorted(after).pop());
-                (reached, recent.first().copied().filter(|_| is_telling), [JUMP_IN_LEVEL; 2])
+                (reached, recent.first().copied().filter(|_| has_enough_recent), [JUMP_IN_LEVEL; 2])
             }
             Self::Cost => {
                 // One of several neighbours may be out of line itself.
                 let around = sorted(&[&recent, after].concat());
                 let skipped = usize::from(around.len() > 2);
-                let highs = [around.iter().nth_back(skipped), recent.last().filter(|_| is_telling)];
-                let lows = [around.get(skipped), recent.first().filter(|_| is_telling)];
+                let highs =
+                    [around.iter().nth_back(skipped), recent.last().filter(|_| has_enough_recent)];
+                let lows = [around.get(skipped), recent.first().filter(|_| has_enough_recent)];
                 let high = highs.into_iter().flatten().copied().reduce(f64::min);
                 (
                     high,

@@ -74,10 +74,10 @@ impl Flag {
 /// Only a whole game has a curve.
 pub fn find(rows: &[Row], is_whole_game: bool, watcher: &dyn Watcher) -> Vec<Flag> {
     let outcomes = rows.iter().map(bad_outcome).enumerate();
-    let (bad, sound): (Vec<_>, Vec<_>) = outcomes.partition(|(_, finding)| finding.is_some());
+    let (bad, winnable): (Vec<_>, Vec<_>) = outcomes.partition(|(_, finding)| finding.is_some());
     // The cost of a fight that is lost or never ends says nothing about its neighbours.
-    let sound = sound.into_iter().map(|(index, _)| index).filter(|_| is_whole_game);
-    let found = bad.into_iter().chain(curves::find(rows, sound.collect()));
+    let winnable = winnable.into_iter().map(|(index, _)| index).filter(|_| is_whole_game);
+    let found = bad.into_iter().chain(curves::find(rows, winnable.collect()));
     let flag =
         |(index, finding): (_, Option<_>)| Some(Flag { finding: finding?, rows: vec![index] });
     let mut flags: Vec<_> = found.filter_map(flag).collect();

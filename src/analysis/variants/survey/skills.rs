@@ -24,6 +24,8 @@ const TURNS_PER_TRIAL: f64 = 0.02 * TURNS_PER_SECOND;
 const PILOT_RUNS: u64 = 16;
 /// How many standard errors make a gain real.
 const Z: f64 = 2.5;
+/// A larger mean gain in the health lead may be real, even if no single fight proves it.
+const NEGLIGIBLE_GAIN: f64 = 0.002;
 /// A skill decides a fight if, without it, the chance to win falls by this much.
 const DECISIVE_WIN: f64 = 0.25;
 /// It also does if the fight takes this many times as long.
@@ -107,12 +109,10 @@ impl Trials<'_> {
                 .map(|it| results.each_ref().map(|result| result.get(it).value));
             let costs_more =
                 cost[1] >= cost[0] * DECISIVE_COST.0 && cost[1] >= cost[0] + DECISIVE_COST.1;
-            decided.extend(
-                (costs_more
-                    || turns[1] >= turns[0] * DECISIVE_LENGTH
-                    || win[0] - win[1] >= DECISIVE_WIN)
-                    .then_some(index),
-            );
+            let takes_longer = turns[1] >= turns[0] * DECISIVE_LENGTH;
+            if costs_more || takes_longer || win[0] - win[1] >= DECISIVE_WIN {
+                decided.push(index);
+            }
         }
         let finding =
             Finding::DecisiveSkill { skill: self.skill.clone(), decided: decided.len(), tried };
@@ -154,8 +154,7 @@ impl Trials<'_> {
             tried.push(index);
         }
         let finding = Finding::UselessSkill { skill: self.skill.clone(), tried: tried.len() };
-        // Small gains that no one fight can prove may still be real.
-        let is_useless = !tried.is_empty() && total_gain <= 0.002 * tried.len() as f64;
+        let is_useless = !tried.is_empty() && total_gain <= NEGLIGIBLE_GAIN * tried.len() as f64;
         is_useless.then(|| Flag { finding, rows: tried[..1].into() })
     }
 }

@@ -52,6 +52,10 @@ fn whole_percent(share: f64) -> String {
     if share > 0.0 && share < 0.005 { "<1%".into() } else { format!("{:.0}%", share * 100.0) }
 }
 
+fn share_used(row: &Row, resource: &str) -> f64 {
+    row.profile.costs().get(resource).map_or(0.0, |it| it.value)
+}
+
 impl SurveyReport<'_> {
     fn localizer<'r>(&'r self, row: &'r Row) -> Localizer<'r> {
         Localizer { fight: &row.usual.fight, ..self.subject.localizer }
@@ -143,7 +147,7 @@ impl SurveyReport<'_> {
             let [win, cost] =
                 [Metric::Win, Metric::Hurt].map(|it| whole_percent(mean(&|row| row.mean(it))));
             let mut cells = row![localizer.translate(area), win, cost];
-            let used = |name| mean(&|row| row.profile.costs().get(name).map_or(0.0, |it| it.value));
+            let used = |name: &str| mean(&|row| share_used(row, name));
             cells.extend(resource.iter().map(|name| whole_percent(used(name)).into()));
             rows.push(cells);
         }
@@ -160,7 +164,7 @@ impl SurveyReport<'_> {
             line("wins", &|row| row.mean(Metric::Win)),
         ];
         lines.extend(self.resources().iter().take(MAX_RESOURCES).map(|name| {
-            let used = |row: &Row| row.profile.costs().get(name).map_or(0.0, |it| it.value);
+            let used = |row: &Row| share_used(row, name);
             (localizer.translate(name), self.rows.iter().map(used).collect())
         }));
         let mut blocks = vec![Block::Heading(tr!(localizer, "survey-curve"))];
@@ -225,11 +229,14 @@ impl SurveyReport<'_> {
         [Block::Heading(heading)].into_iter().chain(lines.map(Block::Text)).collect()
     }
 
-    /// What the fights leave out or assume. A terminal gets only the first few.
+    /// What the fights leave out or assume.
+    fn caveat_lines(&self) -> IndexSet<String> {
+        self.rows.iter().flat_map(|row| caveats::lines(self.localizer(row))).collect()
+    }
+
+    /// A terminal gets only the first few.
     fn caveats(&self) -> Vec<Block> {
-        let all: IndexSet<_> =
-            self.rows.iter().flat_map(|row| caveats::lines(self.localizer(row))).collect();
-        let mut shown = Vec::from_iter(all.into_iter().map(Block::Text));
+        let mut shown = Vec::from_iter(self.caveat_lines().into_iter().map(Block::Text));
         let rest = shown.split_off(shown.len().min(MAX_CAVEATS));
         if !rest.is_empty() {
             let more = tr!(self.subject.localizer, "survey-more-notes", count = rest.len());
@@ -313,13 +320,11 @@ impl Report for SurveyReport<'_> {
                 "command": self.flag_command(flag),
             })
         };
-        let assumed: IndexSet<_> =
-            self.rows.iter().flat_map(|row| caveats::lines(self.localizer(row))).collect();
         let own = json!({
             "encounters": Vec::from_iter((0..self.rows.len()).map(|index| self.encounter_json(index))),
             "flags": Vec::from_iter(self.flags.iter().map(flag)),
             "changes": self.differences,
-            "assumed": Vec::from_iter(assumed.iter().map(|line| strip_styles(line))),
+            "assumed": Vec::from_iter(self.caveat_lines().iter().map(|line| strip_styles(line))),
         });
         merge_objects(to_value(self.subject.json()), own)
     }
