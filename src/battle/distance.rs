@@ -26,7 +26,7 @@ impl View<'_> {
     }
 
     fn stored_length(self, id: CombatantId, stat: StatId) -> Length {
-        Length(self.state.stats[self.compiled.stat_index(id, stat)].to_i32().into())
+        Length(self.state.stats[self.compiled.stat_index(id, stat)].floor())
     }
 
     /// The value of a `reach` or a `moves`, which has no dice.
@@ -36,10 +36,12 @@ impl View<'_> {
 
     /// How far it can go in a turn.
     pub fn speed(self, id: CombatantId) -> Length {
-        match &self.current_template(id).moves {
-            Some(moves) if !self.modifiers(Pair::alone(id)).is_rooted => self.length(moves, id),
-            _ => Length::ZERO,
+        let Some(moves) = &self.current_template(id).moves else { return Length::ZERO };
+        let modifiers = self.modifiers(Pair::alone(id));
+        if modifiers.is_rooted {
+            return Length::ZERO;
         }
+        (self.length(moves, id) - Length(modifiers.snare.into())).max(Length::ZERO)
     }
 
     /// How far it has gone in its open turn. `None` if the turn is not its own.

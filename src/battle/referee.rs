@@ -230,8 +230,16 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         Ok(())
     }
 
+    /// Ending a hold also ends the later holds of the same source, as an escape from a grapple ends
+    /// the restraint that came with it.
     pub fn dispel(&mut self, target: CombatantId, filter: EffectFilter) {
-        self.expire(target, &mut |effect| filter.matches(effect));
+        let mut escaped_from = Vec::new();
+        self.expire(target, &mut |effect| {
+            if effect.is_hold() && filter.matches(effect) {
+                escaped_from.push(effect.source);
+            }
+            filter.matches(effect) || effect.is_hold() && escaped_from.contains(&effect.source)
+        });
     }
 
     /// An action whose dice are rolled at the table. It is logged and paid for, and the referee is

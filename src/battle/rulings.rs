@@ -1,7 +1,7 @@
 //! Rolls that a referee asks for, and the triggered actions that are taken at a referee's table.
 
 use super::apply_effects::Replaces;
-use super::compiled::{Action, Concentration, Timing, Variable, Walk, When};
+use super::compiled::{Action, Concentration, Rider, Timing, Variable, Walk, When};
 use super::referee::RefereeDamage;
 use super::targets::Aim;
 use super::{Battle, TriggerContext};
@@ -32,11 +32,11 @@ pub struct Circumstances {
     pub only_strike: Option<u8>,
     /// No rider that spends a resource joins a hit.
     pub skips_paid_riders: bool,
-    /// Of the ways to pay for the action, the one that spends this stat is used.
+    /// The action pays with this stat. A rider that can pay with it does so, whatever its `when`.
     pub payment: Option<StatId>,
 }
 
-/// Who decides whether a triggered action runs.
+/// Who decides whether a triggered action runs, or a rider joins a hit.
 #[derive(PartialEq)]
 pub(super) enum Ruling {
     /// It runs if its `when` holds and it has a target.
@@ -94,6 +94,19 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             return Ruling::ByTactics;
         }
         Ruling::Withheld
+    }
+
+    pub(super) fn ruling_on_rider(&self, actor: CombatantId, rider: &Rider) -> Ruling {
+        let Circumstances { skips_paid_riders, payment, .. } = self.triggers.circumstances;
+        let Some(cost) = &rider.cost else { return Ruling::ByTactics };
+        if skips_paid_riders && !cost.spend.is_empty() {
+            Ruling::Withheld
+        } else if payment.is_some_and(|stat| self.view().payment_with(actor, cost, stat).is_some())
+        {
+            Ruling::Ordered
+        } else {
+            Ruling::ByTactics
+        }
     }
 
     pub fn approve(&mut self, approvals: &[Approval]) {

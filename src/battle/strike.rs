@@ -4,6 +4,7 @@
 use super::Battle;
 use super::compiled::{Accuracy, Action, AfterHit, Formula, Pair, Rider, Strike, TriggerContext};
 use super::hit::{Hit, SaveResult};
+use super::rulings::Ruling;
 use crate::dice::{Chance, Percent};
 use crate::effects::Break;
 use crate::event::{Cause, D20Roll, Event, HitResult, HitRoll, Subscriber};
@@ -99,15 +100,15 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     fn add_riders(&mut self, strike: &Strike, hit: &mut Hit) {
         let pair = hit.pair;
         for (index, rider) in strike.riders.iter().enumerate() {
-            let is_declined = self.triggers.circumstances.skips_paid_riders
-                && rider.cost.as_ref().is_some_and(|cost| !cost.spend.is_empty());
-            if is_declined
+            let ruling = self.ruling_on_rider(pair.actor, rider);
+            if ruling == Ruling::Withheld
                 || !self.view().with_context(&hit.context).can_pay(pair.actor, rider.cost.as_ref())
             {
                 continue;
             }
             self.with_context(hit.context, |battle| {
-                if rider.when.as_ref().is_none_or(|when| battle.roll(when, pair, None) != 0) {
+                let when = rider.when.as_ref().filter(|_| ruling == Ruling::ByTactics);
+                if when.is_none_or(|when| battle.roll(when, pair, None) != 0) {
                     let save = battle.add_rider(rider, hit);
                     hit.riders |= 1 << index;
                     hit.saved_riders |= u32::from(save != SaveResult::Failed) << index;
@@ -119,6 +120,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// A rider has its own save and damage, which it adds to those of the hit.
     fn add_rider(&mut self, rider: &Rider, hit: &mut Hit) -> SaveResult {
         self.emit(Event::Rider { actor: hit.pair.actor, name: rider.name });
+        rider.cost.iter().for_each(|cost| self.announce_payment(hit.pair.actor, cost));
         let traits = rider.on_hit.traits;
         let mut own = Hit {
             context: TriggerContext { traits, types: None, save: None, ..hit.context },

@@ -241,6 +241,11 @@ impl Effect {
             && (self.source == other.source || !are_conditions)
     }
 
+    /// It lasts for just as long as its source can keep it up without concentrating, as a grapple does.
+    pub fn is_hold(&self) -> bool {
+        self.flags.ends_if_source_falls() && !self.flags.needs_concentration && !self.can_expire()
+    }
+
     pub fn is_concentration_of(&self, id: CombatantId) -> bool {
         self.flags.needs_concentration && self.source == Some(id)
     }

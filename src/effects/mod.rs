@@ -77,6 +77,7 @@ kinds! {
     absorb::Absorb,
     gain::Gain,
     steal::Steal,
+    snare::Snare,
 }
 
 /// A kind of effect: how it is written, and what it does at each point where the rules ask.

@@ -11,6 +11,8 @@ pub struct Modifiers {
     pub is_stunned: bool,
     /// It cannot move by itself.
     pub is_rooted: bool,
+    /// How much less it walks in a turn, in thousandths.
+    pub snare: i32,
     /// Enemies must target it.
     pub is_guarding: bool,
     /// Enemies' tactics target it last.

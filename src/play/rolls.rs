@@ -99,7 +99,7 @@ fn for_action(
     }
 }
 
-/// Whether the action can be paid for with this spell slot, if the command names one.
+/// Whether the action, or one of its riders, can be paid for with this spell slot, if the command names one.
 pub fn check_payment(
     view: View,
     (actor, id): (CombatantId, ActionId),
@@ -108,7 +108,7 @@ pub fn check_payment(
     let Some(slot) = slot else { return Ok(()) };
     let takes_it = |cost: &&Cost| cost.payment_options().flatten().any(|(stat, _)| *stat == slot);
     let level = split_number(&view.compiled.symbols.stats[slot.index()]).1.parse().unwrap_or(0);
-    let cost = view.compiled.action(actor, id).cost.as_ref().filter(takes_it);
+    let cost = view.compiled.action(actor, id).costs().flatten().find(takes_it);
     let payment = view.payment_with(actor, cost.ok_or(CommandError::NoSuchSlot(level))?, slot);
     payment.map(drop).ok_or(CommandError::Lacks(actor, slot))
 }

@@ -55,6 +55,29 @@ impl PreparedFight {
         }
     }
 
+    /// Whether an effect may last from one fight of its series into the next.
+    pub fn carries_effects(&self) -> bool {
+        let all = [self].into_iter().chain(self.upcoming.iter().map(|next| &next.fight));
+        all.take(self.upcoming.len()).any(|fight| !fight.compiled.persistent.is_empty())
+    }
+
+    /// Nobody walks in a refereed battle. Before tactics take one over after its first round,
+    /// everyone joins the melee where the party starts, unless it was given a place with `at`.
+    pub fn close_distance(&self, state: &mut State) {
+        let compiled = &self.compiled;
+        let is_under_way = match compiled.scheme.has_rounds() {
+            true => state.order().round > 1,
+            false => state.turn as usize > state.combatants().len(),
+        };
+        let places = compiled.place_stats.filter(|_| compiled.refereed && compiled.has_distance);
+        let Some(places) = places.filter(|_| is_under_way) else { return };
+        for id in state.ids() {
+            if !state.combatant(id).is_absent() && self.definition(id).at.is_empty() {
+                state.stats[compiled.stat_index(id, places.x)] = 0.into();
+            }
+        }
+    }
+
     /// The compiled scenario without a referee, so that tactics and dice can take over. `None`
     /// while anyone's health is unknown.
     pub fn without_referee(&self, state: &State) -> Option<CompiledScenario> {

@@ -11,6 +11,7 @@ use crate::battle::compiled::*;
 use crate::battle::{Pair, View};
 use crate::dice::{Dice, Percent};
 use crate::dnd5e::abilities::DEFAULT_SHEET;
+use crate::dnd5e::areas::has_area;
 use crate::effects::{AppliesTo, Effect, EffectApplier, EffectPart, Key};
 use crate::scenario::model::{CombatantDef, to_json};
 use crate::terms::Length;
@@ -240,7 +241,10 @@ impl<'a> Sheet<'a> {
             terms.push(tr!(localizer, &format!("sheet-{}", word(rule.trigger))));
         }
         terms.extend(action.is_fallback.then(|| tr!(localizer, "sheet-fallback")));
-        if let TargetScope::Several(count) = &action.scope
+        let written = self.def().actions.get(action.id.index());
+        if written.is_some_and(has_area) || matches!(action.scope, TargetScope::Area { .. }) {
+            terms.push(tr!(localizer, "sheet-area"));
+        } else if let TargetScope::Several(count) = &action.scope
             && let count @ 2..100 = self.view.evaluate(count, Pair::alone(self.id), Dice::highest)
         {
             terms.push(tr!(localizer, "sheet-targets", count = count));

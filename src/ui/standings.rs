@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use indexmap::IndexSet;
+
 use super::effects;
 use super::localizer::Localizer;
 use super::messages::tr;
@@ -45,8 +47,8 @@ pub fn badges(localizer: Localizer, state: &State, combatant: &Combatant) -> Vec
     }
     badges.extend(active.iter().filter_map(|effect| effects::badge(localizer, effect)));
     badges.extend(combatant.element.map(|element| localizer.translate(word(element))));
-    // The parts of one named effect have the same label.
-    badges.dedup();
+    // The parts of a named effect have the same label, and so do its copies from different sources.
+    let mut badges = Vec::from_iter(IndexSet::<_>::from_iter(badges));
     for held in view.held_actions(id) {
         badges.push(tr!(localizer, "mark-held", action = localizer.action(id, held.id)));
     }

@@ -281,7 +281,7 @@ fn the_log_shows_calculations_and_puts_a_triggered_action_under_its_trigger() {
     let folder = duel("", a, b);
     let english = [
         "A attacks B: 32 − 8 + 1 × 4 = 28\n",
-        "\n  ↳ B answers the hit with Counter → A\n    A takes 3 damage",
+        "\n  ↳ B uses Counter after the hit → A\n    A takes 3 damage",
     ];
     assert_has(&folder.out("simulate f.toml --turns 1"), &english);
     assert_has(

@@ -173,9 +173,9 @@ fn every_answer_carries_the_warnings() {
     let (folder, curse) = (Folder::new(), case("tests/data/faults/curse.toml"));
     for command in ["odds --runs 9 --html page.html", "solve", "tune --vary Foe.health=1..2"] {
         let warnings = folder.json(&format!("{command} {curse}"))["warnings"].to_string();
-        assert_has(&warnings, &["aims at its own side", "can do damage"]);
+        assert_has(&warnings, &["targets its own side", "can do damage"]);
     }
-    assert_has(&folder.read("page.html"), &["aims at its own side"]);
+    assert_has(&folder.read("page.html"), &["targets its own side"]);
 }
 
 #[test]

@@ -230,7 +230,47 @@ fn a_referee_can_pick_one_strike_and_decline_a_smite() {
         let attack = format!("attack Pal Attack on Owlbear crit once {word}");
         state_after(&folder, play, &attack)["Pal"]["stats"]["slot2"].clone()
     };
-    assert_eq!([slots(""), slots("plain")], [1, 2]);
+    assert_eq!([slots(""), slots("plain"), slots("at 1")], [1, 2, 2]);
+    // A slot of level 1 gives 2d8, and a critical hit doubles the dice.
+    let attack = "attack Pal Attack on Owlbear crit once at 1";
+    assert_eq!(state_after(&folder, play, attack)["Pal"]["stats"]["slot1"], 3);
+    assert_has(&folder.run_with(&format!("{play} --plain"), attack).out, &["Divine Smite", "2d8"]);
+}
+
+#[test]
+fn an_escape_from_a_grapple_ends_its_restraint() {
+    let play = "play --party 'Pal: paladin 20' --vs 'Tyrannosaurus Rex' --manual --no-save";
+    let effects = |more: &str| {
+        let lines = format!("tag Pal Poisoned; attack Tyrannosaurus Bite on Pal crit once{more}");
+        state_after(&Folder::new(), play, &lines)["Pal"]["effects"].to_string()
+    };
+    assert_has(&effects(""), &["Grappled", "Restrained"]);
+    let free = effects("; untag Pal Grappled");
+    assert!(free.contains("Poisoned") && !free.contains("Restrained"), "{free}");
+    assert_has(&effects("; untag Pal Restrained"), &["Grappled"]);
+}
+
+#[test]
+fn the_odds_of_a_refereed_battle_assume_a_melee_after_the_first_round() {
+    // The archer needs two shots, and the brute one blow.
+    let folder = Folder::new();
+    folder.write(
+        "far.toml",
+        r#"
+        rules = { distance = 300, moves = 30 }
+        combatants = [
+            { name = "Archer", team = "party", health = 1, initiative = 2, reach = 600, damage = 1 },
+            { name = "Brute", team = "foes", health = 2, initiative = 1, reach = 5, damage = 9 },
+        ]
+        "#,
+    );
+    let win_after = |lines: &str| {
+        folder.run_with("play far.toml --manual --plain --save far.json --force", lines);
+        folder.json("odds far.json --exact")["teams"][0]["win"].as_f64().unwrap()
+    };
+    assert_eq!(win_after("tag Brute Angry\n"), 1.0);
+    assert_eq!(win_after("next\nnext\n"), 0.0);
+    assert_eq!(win_after("next\nnext\nset Brute.at=200\n"), 1.0);
 }
 
 #[test]

@@ -304,6 +304,7 @@ impl Loaded {
         let Some(saved) = self.saved.as_mut().filter(|_| self.fight.compiled.refereed) else {
             return Ok(());
         };
+        self.fight.close_distance(&mut saved.state);
         Arc::make_mut(&mut self.fight).remove_referee(&saved.state)?;
         saved.state.update_outcome(&self.fight.compiled);
         saved.fight = self.fight.clone();

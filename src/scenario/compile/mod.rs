@@ -201,13 +201,13 @@ impl<'a> Compiler<'a> {
             let scope = Scope { reads_any_stat: true, ..Scope::default() };
             self.only_while(&Amount(text), &FieldPath::root("while"), scope)?;
         }
-        let persistent = self.persistent(field.key("persist"))?;
         let chaos = self.chaos(&field.key("chaos"))?;
         let reactions = self.reactions(&field.key("reactions"))?;
         let concentration = self.concentration(&field.key("concentration"))?;
         let down = self.traits(&rules.down, field.key("down"))?;
         let conditions = self.manual_conditions()?;
         let (templates, uses) = self.templates()?;
+        let persistent = self.persistent(field.key("persist"))?;
         let mut instances = Vec::new();
         for (index, template) in templates.iter().enumerate() {
             for member in self.member_ranges[index].clone() {
@@ -286,24 +286,25 @@ impl<'a> Compiler<'a> {
         Ok((compiled, initial_fields))
     }
 
+    /// Call this once the effects are compiled. A name that cannot occur in this fight is left out,
+    /// because a series is slower to analyze if anything persists.
     fn persistent(&mut self, field: FieldPath) -> Result<Vec<EffectFilter>> {
         let Scenario { rules, combatants, .. } = self.scenario;
-        let filters = with_paths(&rules.persist, field).map(|(word, field)| {
-            let filter = self.vocabulary.kind_or_name(word, &field)?;
+        let mut filters = Vec::new();
+        for (word, field) in with_paths(&rules.persist, field) {
+            use EffectType::{Dominate, Summon, Transform};
+            let kind = word.trim().parse().ok();
             let is_form =
                 combatants.iter().any(|def| def.is_form() && is_same_name(&def.name, word));
-            if is_form
-                || matches!(
-                    filter.kind,
-                    Some(EffectType::Transform | EffectType::Dominate | EffectType::Summon)
-                )
-            {
+            if is_form || matches!(kind, Some(Transform | Dominate | Summon)) {
                 return field
                     .invalid("forms, domination and summons end with their fight; leave this out");
             }
-            Ok(filter)
-        });
-        filters.collect()
+            if kind.is_some() || self.vocabulary.has_label(word) {
+                filters.push(self.vocabulary.kind_or_name(word, &field)?);
+            }
+        }
+        Ok(filters)
     }
 
     fn chaos(&mut self, field: &FieldPath) -> Result<Option<Chaos>> {

@@ -82,7 +82,7 @@ impl Compiler<'_> {
     fn aim_formula(&mut self, text: &Option<Amount>, field: &FieldPath) -> Result<Option<Formula>> {
         match text.as_ref().map(|text| self.unrounded(text, field, Reads::Target)).transpose()? {
             Some(formula) if formula.has_dice() => field
-                .invalid("it can have no dice; to aim at random give a weight, like weight = 1"),
+                .invalid("it can have no dice; for a random target, give a weight, like weight = 1"),
             Some(formula) if is_same_for_all(&formula) => field.invalid(
                 "it reads only the actor, so all targets would tie; read the target, as in target.health",
             ),

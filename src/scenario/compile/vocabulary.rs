@@ -173,6 +173,10 @@ impl Vocabulary {
         Ok(LabelId::from_index(label))
     }
 
+    pub fn has_label(&self, word: &str) -> bool {
+        self.labels.find(word.trim()).is_some()
+    }
+
     pub fn kind_or_name(&mut self, word: &str, field: &FieldPath) -> Result<EffectFilter> {
         let name = LabelId::from_index(self.labels.intern(word, field)?);
         Ok(EffectFilter { kind: word.trim().parse().ok(), name })

@@ -11,7 +11,7 @@ use super::warning::Warning;
 use crate::battle::compiled::*;
 use crate::dice::notation::Role;
 use crate::dice::{Dice, Percent};
-use crate::effects::{AppliesTo, EffectFilter, EffectType};
+use crate::effects::{AppliesTo, EffectType};
 use crate::scenario::error::nearest;
 use crate::scenario::fight::PreparedFight;
 use crate::scenario::model::{Scenario, Strike, is_same_name, look_up, name_key, to_json};
@@ -58,11 +58,16 @@ impl<'a> Checker<'a> {
         }
         let (applied, mut known) = (self.effect_names(), self.effect_words());
         known.extend(conditions.keys().map(String::as_str));
-        for EffectFilter { kind, name } in mentioned {
-            let word = &self.compiled.symbols.labels[name.index()];
+        let labels = &self.compiled.symbols.labels;
+        let unapplied =
+            mentioned.iter().filter(|it| it.kind.is_none() && !applied.contains(&it.name));
+        // The compiled scenario leaves out the names in `persist` that nothing else mentions.
+        let persist = self.fight.scenario.rules.persist.iter();
+        let left_out = persist.filter(|word| !labels.iter().any(|it| is_same_name(it, word)));
+        for word in unapplied.map(|it| &labels[it.name.index()]).chain(left_out) {
             let is_declared = look_up(conditions, word).is_some()
                 || self.fight.scenario.words.iter().any(|it| is_same_name(it, word));
-            if kind.is_none() && !applied.contains(&name) && !is_declared {
+            if !is_declared {
                 self.found.insert(unknown_word(word, &known));
             }
         }

@@ -141,83 +141,83 @@ mark-stable = down, stable
 effect-fails = { $effect } ({ $percent }%) does not take hold.
 element = { $who } is touched by { $element }.
 reaction = { $one } + { $other } = { $reaction }{ on-whom }
-answers = { $who } answers { $what } with { $action }
-may-answer = { $who } may answer { $what } with { $action }.
+answers = { $who } uses { $action } { $what }
+may-answer = { $who } may use { $action } { $what }.
 trigger-acting = { $own ->
-    [yes] its own action
-   *[no] { $who }'s action
+    [yes] on its own action
+   *[no] on { $who }'s action
     }
 trigger-missing = { $own ->
-    [yes] its miss
-   *[no] { $who }'s miss
+    [yes] on its miss
+   *[no] on { $who }'s miss
     }
 trigger-being_hit = { $own ->
-    [yes] the hit
-   *[no] the hit on { $who }
+    [yes] against the hit
+   *[no] against the hit on { $who }
     }
 trigger-failing_save = { $own ->
-    [yes] the failed save
-   *[no] { $who }'s failed save
+    [yes] on the failed save
+   *[no] on { $who }'s failed save
     }
 trigger-taking_damage = { $own ->
-    [yes] the damage
-   *[no] the damage to { $who }
+    [yes] against the damage
+   *[no] against the damage to { $who }
     }
 trigger-hit = { $own ->
-    [yes] the hit
-   *[no] the hit on { $who }
+    [yes] after the hit
+   *[no] after the hit on { $who }
     }
 trigger-missed = { $own ->
-    [yes] the miss
-   *[no] the miss on { $who }
+    [yes] after the miss
+   *[no] after the miss on { $who }
     }
 trigger-damaged = { $own ->
-    [yes] the damage
-   *[no] the damage to { $who }
+    [yes] after the damage
+   *[no] after the damage to { $who }
     }
 trigger-fell = { $own ->
-    [yes] its fall
-   *[no] { $who }'s fall
+    [yes] as it falls
+   *[no] as { $who } falls
     }
 trigger-turn_start = { $own ->
-    [yes] the start of its turn
-   *[no] the start of { $who }'s turn
+    [yes] at the start of its turn
+   *[no] at the start of { $who }'s turn
     }
 trigger-turn_end = { $own ->
-    [yes] the end of its turn
-   *[no] the end of { $who }'s turn
+    [yes] at the end of its turn
+   *[no] at the end of { $who }'s turn
     }
 trigger-round_start = { $own ->
-    [yes] the new round
-   *[no] the new round for { $who }
+    [yes] at the start of the round
+   *[no] at the start of the round, for { $who }
     }
 trigger-round_end = { $own ->
-    [yes] the end of the round
-   *[no] the end of the round for { $who }
+    [yes] at the end of the round
+   *[no] at the end of the round, for { $who }
     }
 trigger-battle_start = { $own ->
-    [yes] the start of the battle
-   *[no] the start of the battle for { $who }
+    [yes] at the start of the battle
+   *[no] at the start of the battle, for { $who }
     }
 trigger-joining = { $own ->
-    [yes] joining the battle
-   *[no] { $who } joining the battle
+    [yes] on joining the battle
+   *[no] as { $who } joins the battle
     }
 trigger-healed = { $own ->
-    [yes] being healed
-   *[no] { $who } being healed
+    [yes] after being healed
+   *[no] after { $who } is healed
     }
 trigger-between_fights = { $own ->
-    [yes] the pause between fights
-   *[no] { $who }'s pause between fights
+    [yes] between fights
+   *[no] between fights, for { $who }
     }
 trigger-short_rest = { $own ->
-    [yes] the rest
-   *[no] { $who }'s rest
+    [yes] during the rest
+   *[no] during { $who }'s rest
     }
 trigger-long_rest = { $own ->
-    [yes] the rest
-   *[no] { $who }'s rest
+    [yes] during the rest
+   *[no] during { $who }'s rest
     }
 cancels-acting = the triggering action does nothing
 cancels-missing = it hits after all
@@ -272,8 +272,8 @@ kind-fail = Failure
 does-fail = fails { $what }
 kind-bar = Bar
 does-bar = { $against ->
-    [yes] cannot be aimed at
-   *[no] cannot aim
+    [yes] cannot be targeted
+   *[no] cannot target others
     }
 kind-extra_action = Extra action
 does-extra_action = main actions +{ $amount }
@@ -309,6 +309,8 @@ kind-pull = Pull
 does-pull = pull { $amount }
 kind-root = Root
 does-root = cannot move
+kind-snare = Snare
+does-snare = moves { $amount } less
 kind-absorb = Absorb
 kind-gain = Gain
 kind-steal = Steal
@@ -372,6 +374,7 @@ sheet-class = { $class } of level { $level }
 sheet-level = level { $level }
 sheet-targets = up to { $count } targets
 sheet-everyone = on all
+sheet-area = an area
 sheet-same-riders = the riders of Attack
 sheet-reach = reach { $reach }
 sheet-moves = moves { $moves }
@@ -425,8 +428,8 @@ warn-heals-target = { $owner }: "{ $action }" has both damage and heal, so it he
 warn-timeless = { $owner }: "{ $action }" has cost = 0, so on a timeline its owner acts again at once, and otherwise it means nothing; for an action beside the main one, write free = true
 warn-idle-key = { $owner }: { $key } is for the basic "Attack", which it does not have; give it to an action, as in { $owner }.{ $action }.{ $key }
 warn-refereed-for-good = once a move is saved, this game stays refereed; to keep it as it is, quit now and add --save with another path
-warn-aims-at-own-side = { $owner }: "{ $action }" aims at its own side, though its amount may be below 0; give it a target, like "weakest" or "ally"
-warn-aims-at-enemies = { $owner }: "{ $action }" aims at enemies, though its amount may be above 0; give it a target, like "weakest" or "ally"
+warn-aims-at-own-side = { $owner }: "{ $action }" targets its own side, though its amount may be below 0; give it a target, like "weakest" or "ally"
+warn-aims-at-enemies = { $owner }: "{ $action }" targets enemies, though its amount may be above 0; give it a target, like "weakest" or "ally"
 warn-plus = { $path } is set to { $number }; to add that much instead, write { $path }+={ $number } (there are also -= and *=)
 warn-unreachable = { $owner }: tactics never reach "{ $action }", because "{ $instead }" comes first and is always available; give "{ $instead }" a when or uses, or give both a weight
 warn-unaffordable = { $owner }: "{ $action }" spends more { $stat } than it ever has; raise that stat
@@ -564,7 +567,7 @@ assumed-team-together = Each team shares one initiative.
 assumed-ties = Ties of initiative are settled by chance.
 assumed-triggers = A triggered action is used every time that its trigger and its "when" condition allow.
 assumed-from = The battle goes on from turn { $turn } of the save.
-assumed-team = { $team } aims at { $aims }; at 0 health { $zero }.
+assumed-team = { $team } targets { $aims }; at 0 health { $zero }.
 assumed-draw = After { turns } it is a draw.
 assumed-endless = A battle that can never end is a draw, and has no length.
 aim-weakest = the weakest
@@ -572,7 +575,7 @@ aim-strongest = the strongest
 aim-first = the first
 aim-random = anyone at random
 aim-all = all at once
-aim-formula = targets chosen by formula or name
+aim-formula = by formula or by name
 aim-nobody = nobody
 zero-dead = they die
 zero-down = they roll death saves
@@ -703,7 +706,7 @@ help-delay = act later in this round
 help-ready = note a readied action, until its next turn
 help-hold = keep a triggered action back
 help-release = let it be taken again
-help-answer = a referee's: it was taken
+help-answer = as referee, use a reaction
 help-attack = roll an action; the turn goes on
 help-cast = the same, for any spell; N is the slot
 help-check = roll saves, for half damage
@@ -748,7 +751,7 @@ choice-wait-or-dash = End the turn, or close in
 choice-wait = Wait
 menu-declare-nothing = Wait this round
 menu-no-priority = Nothing with priority
-menu-aim-later = Aim on its turn
+menu-aim-later = Choose the target on its turn
 menu-auto = Follow tactics
 menu-again = Play again
 menu-undo = Undo the last move
@@ -819,7 +822,7 @@ means-exhausted-3 = It has half its speed, and disadvantage on ability checks, a
 means-exhausted-4 = It has half its speed and maximum health, and disadvantage on ability checks, attacks and saves.
 means-exhausted-5 = It cannot move, and has half its maximum health, and disadvantage on ability checks, attacks and saves.
 means-frightened = It attacks with disadvantage, and may not come nearer to what it fears.
-means-grappled = It cannot move; no roll here changes.
+means-grappled = It cannot move.
 means-flying = Melee attacks cannot reach it, unless it has swooped, or is prone, restrained or stunned.
 means-swooping = It has come down to attack, so melee attacks can reach it.
 means-incapacitated = It takes no actions and no reactions.
@@ -924,8 +927,8 @@ play-table-failed = other styles of play could not be measured: { $why }
 play-no-gain = No change of tactics was found that adds a point to the chance to win.
 change-everyone = everyone
 change-everyone-in = everyone in { $team }
-change-aims = { $who } aims at { $at }
-change-aims-action = { $who } aims { $action } at { $at }
+change-aims = { $who } targets { $at }
+change-aims-action = { $who } uses { $action } on { $at }
 change-at-first = { $name } first
 change-at-next = then { $name }
 change-never = { $who } never uses { $action }
@@ -1056,14 +1059,14 @@ weigh-by-health = With no change, { $team } wins { $chance }, so changes are wei
 weigh-actions = without the action
 weigh-combatants = without the combatant
 weigh-numbers = with the number raised
-weigh-aims = with another aim
+weigh-aims = with another choice of target
 weigh-assumptions = with another assumption
 weigh-distance = a start { $value } apart
 weigh-smaller-areas = smaller areas
 weigh-larger-areas = larger areas
 weigh-surprised = { $who } surprised
 weigh-one-of = one { $who }
-weigh-aim = { $who } aiming at { $aim }
+weigh-aim = { $who } targeting { $aim }
 column-enemy-deaths = kills
 weigh-more = and { $count } more, which --all lists
 weigh-exact = The figures are exact. Of { $changes } changes, { $unclear } make no difference.

@@ -211,7 +211,12 @@ impl ActionParser {
             100 => "-event.amount".into(),
             _ => format!("-(event.amount * {share} // 100)"),
         };
-        let effect = stat_modifier("max_health", Some(Amount(amount)));
+        // The library's rules keep an effect of this name until a long rest. A limit makes it add up.
+        let effect = Effect {
+            name: Some("Drained".into()),
+            limit: Some(Amount::from(&1000)),
+            ..stat_modifier("max_health", Some(Amount(amount)))
+        };
         self.add_debuff(Debuff { mean: share.into(), ..Debuff::new(effect, Duration::Inherent) })
     }
 

@@ -142,8 +142,7 @@ impl OddsResult<'_> {
             (compiled.ties == TieRule::Random).then_some("assumed-ties"),
             compiled.actions().any(|it| it.trigger.is_some()).then_some("assumed-triggers"),
             (!localizer.fight.upcoming.is_empty()).then_some("assumed-series"),
-            (!localizer.fight.upcoming.is_empty() && !compiled.persistent.is_empty())
-                .then_some("assumed-persist"),
+            localizer.fight.carries_effects().then_some("assumed-persist"),
         ];
         lines.extend(ids.into_iter().flatten().map(|id| tr!(localizer, id)));
         lines.extend(self.from_turn.map(|turn| tr!(localizer, "assumed-from", turn = turn)));
