@@ -446,6 +446,18 @@ fn actors_heal_and_use_their_best_skill_and_the_items_that_are_asked_for() {
 }
 
 #[test]
+fn the_weakest_attacker_gives_the_potion() {
+    let potion = json!({ "name": "Potion", "scope": 7, "hitType": 0, "consumable": true, "damage": { "type": 0 }, "effects": [effect(11, 0, 0.0, 500.0)] });
+    let weak = [a_trait(21, 2, 0.5), a_trait(21, 6, 0.5)];
+    let page = json!({ "id": 2, "name": "Page", "classId": 1, "initialLevel": 1, "maxLevel": 1, "traits": weak });
+    let game = Game::new().push("/Actors", page).push("/Items", skill(1, "0", potion));
+    // The Hero goes first and deals 30. The Page, who would deal 10, heals it instead.
+    let odds = game.odds(3, "--party 'Hero, Page, 1 Potion' --set Hero.wounds=600");
+    assert_within(&named(&odds["combatants"], "Hero")["health"], 900.0, 1e-6);
+    assert_within(&named(&odds["combatants"], "Ogre")["taken"], 30.0, 1e-6);
+}
+
+#[test]
 fn every_command_takes_a_project() {
     let (folder, game) = (Folder::new(), case("examples/OldMill"));
     for (command, flags, text) in [

@@ -19,6 +19,8 @@ const LOW_HEALTH: f64 = 0.5;
 const WORTHWHILE: f64 = 1.05;
 /// A poison is judged by the damage of at most this many turns.
 const POISON_TURNS: u32 = 2;
+/// Anyone can use a healing item, so that is left to the actor whose attack is missed least.
+const IS_LEAST_DANGEROUS: &str = "total(allies, target.health > 0 and target.threat < threat) == 0";
 
 /// It revives, then heals, and then uses its strongest attack. Other skills are left to a person.
 pub fn actions(game: &Game, user: &Battler) -> Vec<Value> {
@@ -48,6 +50,9 @@ pub fn actions(game: &Game, user: &Battler) -> Vec<Value> {
             (Scope::DeadAlly | Scope::AllDeadAllies, Some(amount)) => ((0, amount), None),
             (Scope::AllAllies, Some(amount)) => {
                 ((1, amount), Some(format!("total(allies, {is_low}) >= 2")))
+            }
+            (Scope::Ally, Some(amount)) if amount > 0.0 && skill.is_an_item() => {
+                ((2, amount), Some(format!("{is_low} and {IS_LEAST_DANGEROUS}")))
             }
             (Scope::Ally | Scope::User, Some(amount)) if amount > 0.0 => {
                 ((2, amount), Some(is_low.clone()))
