@@ -27,6 +27,7 @@ pub enum Operator {
 }
 
 impl Operator {
+    #[inline]
     pub fn apply(self, left: Number, right: Number) -> Number {
         match self {
             Self::Add => left + right,

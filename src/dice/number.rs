@@ -267,6 +267,9 @@ impl Neg for Number {
 impl Ord for Number {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
+        if self.denominator == other.denominator {
+            return self.numerator.cmp(&other.numerator);
+        }
         let (left, right, _) = self.over_common(*other);
         left.cmp(&right)
     }

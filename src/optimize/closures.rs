@@ -113,6 +113,7 @@ impl Compiler {
             {
                 reads!(|view, _| view.event_has_tag(tag))
             }
+            Variable::Threat(role) => reads!(|view, pair| view.threat(pair.get(role))),
             Variable::EventIs(id) => reads!(|view, _| view.event_is(id)),
             Variable::Allies => reads!(|view, pair| view.count_standing(Side::Allies, pair.actor)),
             Variable::Total(side, each)
@@ -147,13 +148,23 @@ impl Compiler {
                     }
                 };
             }
-            return Some(with_own_closure!(Less, AtMost, Equal, AtLeast, Greater, Multiply));
+            return Some(with_own_closure!(
+                Less, AtMost, Equal, AtLeast, Greater, Multiply, Subtract, Min
+            ));
         }
         let right = self.closure(right)?;
+        macro_rules! with_own_closure {
+            ($common:ident) => {
+                Box::new(move |view, pair| {
+                    Operator::$common.apply(left(view, pair), right(view, pair))
+                })
+            };
+        }
         Some(match operator {
-            Operator::AtLeast => Box::new(move |view, pair| {
-                Operator::AtLeast.apply(left(view, pair), right(view, pair))
-            }),
+            Operator::AtLeast => with_own_closure!(AtLeast),
+            Operator::Add => with_own_closure!(Add),
+            Operator::Subtract => with_own_closure!(Subtract),
+            Operator::Multiply => with_own_closure!(Multiply),
             Operator::AndThen => Box::new(move |view, pair| {
                 (!left(view, pair).is_zero() && !right(view, pair).is_zero()).into()
             }),

@@ -7,12 +7,12 @@ use crate::battle::compiled::*;
 use crate::dice::formula::Operator;
 use crate::dice::notation::Role;
 use crate::effects::EffectType;
-use crate::terms::Among;
-use crate::terms::{ActionTraitsId, Trigger};
+use crate::terms::{ActionTraitsId, Among, Trigger};
 use crate::turn_order::Scheme;
 
 /// Formulas with more nodes than this would take too long to try on every action.
 const MAX_NODES: usize = 100;
+const USUAL_TEAM_SIZE: usize = 4;
 
 /// An action's `needs` is tested before its cost and its targets. To tactics it means the same as
 /// `when`, so whatever `when` asks of the actor alone can be tested there.
@@ -41,8 +41,7 @@ pub fn hoist_conditions(compiled: &mut CompiledScenario, from: Option<&State>) {
                     let (of_actor, of_target): (Vec<_>, _) =
                         when.conjuncts().into_iter().partition(ignores_target);
                     tests.extend(of_actor);
-                    let when = of_target.into_iter().reduce(and);
-                    action.when = when.map_or(When::Always, When::Target);
+                    action.when = cheapest_first(&of_target).map_or(When::Always, When::Target);
                 }
             }
             // A used-up action fails before any formula is evaluated.
@@ -52,7 +51,7 @@ pub fn hoist_conditions(compiled: &mut CompiledScenario, from: Option<&State>) {
                 let left = Variable::Attribute(Role::Actor, Attribute::Counter(uses));
                 tests.insert(0, compare(left, Operator::Greater, 0));
             }
-            if let Some(all) = tests.into_iter().reduce(and) {
+            if let Some(all) = cheapest_first(&tests) {
                 action.needs = When::Actor(all);
             }
         }
@@ -78,8 +77,31 @@ fn ignores_target(formula: &Formula) -> bool {
     !formula.names().into_iter().any(Variable::reads_target)
 }
 
-fn and(left: Formula, right: Formula) -> Formula {
-    Formula::chain(left, vec![(Operator::And, right)])
+/// A condition that holds if all these do. They have no dice, so any order gives the same result.
+fn cheapest_first(conditions: &[Formula]) -> Option<Formula> {
+    let mut tests = Vec::new();
+    conditions.iter().for_each(|condition| add_tests(condition, &mut tests));
+    tests.sort_by_cached_key(estimated_cost);
+    tests.dedup();
+    tests.into_iter().reduce(|left, right| Formula::chain(left, vec![(Operator::And, right)]))
+}
+
+/// Splits a condition at each `and`, even within brackets.
+fn add_tests(condition: &Formula, tests: &mut Vec<Formula>) {
+    let parts = condition.conjuncts();
+    if parts.len() > 1 {
+        parts.iter().for_each(|part| add_tests(part, tests));
+    } else {
+        tests.push(condition.clone());
+    }
+}
+
+fn estimated_cost(formula: &Formula) -> usize {
+    let totals = formula.names().into_iter().map(|name| match name {
+        Variable::Total(_, each) => USUAL_TEAM_SIZE * estimated_cost(each),
+        _ => 0,
+    });
+    formula.count_nodes() + totals.sum::<usize>()
 }
 
 /// An action need not fire `acting` if no response to that trigger could have its condition met by it.

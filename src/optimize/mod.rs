@@ -2,15 +2,16 @@
 //! from the original: with the same dice they emit the same events, as long as tactics make every
 //! choice. tests.rs holds it to that.
 //!
-//! The passes are, in order: `prune` removes what `possible` shows can never happen, `hoist` moves
-//! cheap tests ahead of expensive ones, `traits` applies traits in advance, and `closures` turns
-//! formulas into functions.
+//! The passes are, in order: `prune` removes what `possible` shows can never happen, `reaches` removes
+//! the reaches that limit nothing, `hoist` moves cheap tests ahead of expensive ones, `traits` applies
+//! traits in advance, and `closures` turns formulas into functions.
 
 mod bounds;
 mod closures;
 mod hoist;
 mod possible;
 mod prune;
+mod reaches;
 #[cfg(test)]
 mod tests;
 mod traits;
@@ -40,7 +41,7 @@ pub fn optimize<'a>(
     let mut fights = vec![optimized];
     for (pause, next) in later {
         // Nothing can be ruled out when effects come from earlier fights.
-        if !first.persistent.is_empty() {
+        if !fights[fights.len() - 1].persistent.is_empty() {
             let mut next = next.clone();
             closures::compile_formulas(&mut next);
             fights.push(next);
@@ -65,6 +66,7 @@ fn optimize_fight(
 ) -> (CompiledScenario, StatBounds) {
     let mut compiled = original.clone();
     let stats = prune::prune(&mut compiled, from, &at_start, may_hold);
+    reaches::remove_ample_reaches(&mut compiled, from);
     hoist::skip_announcements(&mut compiled);
     hoist::hoist_conditions(&mut compiled, from);
     if from.is_none() {

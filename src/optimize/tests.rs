@@ -96,6 +96,18 @@ fn what_becomes_possible_in_the_fight_is_kept() {
 }
 
 #[test]
+fn a_reach_still_counts_if_a_push_can_exceed_it() {
+    let hero = "A x actions = [{ name = 'Win', damage = 100, reach = 10, when = 'round > 1' }]";
+    for (keys, outcome) in
+        [("damage = 0", FIRST_TEAM_WINS), ("effect = { kind = 'push', amount = 1 }", Outcome::Draw)]
+    {
+        let foe = format!("B y at = 10, actions = [{{ name = 'Shove', {keys} }}]");
+        let fight = fight_from_rows("order = 'rounds', max_turns = 6", &[hero, &foe]);
+        assert_eq!(assert_same_events(&fight, None, 1), outcome, "{keys}");
+    }
+}
+
+#[test]
 fn an_action_still_fires_acting_if_a_response_could_match_it() {
     let hero = "A x actions = [{ name = 'Win', damage = 100, type = 'cold', tags = ['spell'] }]";
     for (asked, wins) in [

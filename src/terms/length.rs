@@ -56,6 +56,7 @@ pub struct Point {
 
 impl Point {
     /// Rounded up, so that comparing it with a length gives the true answer.
+    #[inline]
     pub fn distance_to(self, other: Self) -> Length {
         let (dx, dy) = ((other.x - self.x).0, (other.y - self.y).0);
         if dy == 0 {
