@@ -20,7 +20,7 @@ pub enum Life {
     /// whether it regains any health.
     Dormant,
     Dead,
-    /// Scenery that only answers triggers. It takes no turns, and no list shows it.
+    /// Scenery that only responds to triggers. It takes no turns, and no list shows it.
     HiddenScenery,
     /// A latecomer who has not joined yet.
     NotArrived,

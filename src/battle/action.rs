@@ -15,7 +15,7 @@ use crate::turn_order::{DEFAULT_TIME_COST, Scheme};
 pub const MAX_ATTACKS: i32 = 1_000;
 
 /// An action that is being taken.
-struct Use<'a> {
+struct ActionUse<'a> {
     actor: CombatantId,
     action: &'a Action,
     stage: Stage,
@@ -96,23 +96,23 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         action: &Action,
         aim: &mut Aim,
     ) -> bool {
-        let mut this = Use { actor, action, stage: Stage::Unpaid };
-        self.make_strikes(&mut this, aim);
-        if this.stage == Stage::Unpaid {
+        let mut current = ActionUse { actor, action, stage: Stage::Unpaid };
+        self.make_strikes(&mut current, aim);
+        if current.stage == Stage::Unpaid {
             // An action that struck nobody is still paid for.
-            self.pay_and_announce(&mut this);
+            self.pay_and_announce(&mut current);
         }
-        if this.stage == Stage::Started && !action.own_effects.is_empty() && !self.is_over() {
+        if current.stage == Stage::Started && !action.own_effects.is_empty() && !self.is_over() {
             let context = TriggerContext::new(actor).caused_by(actor, action.traits);
             self.roll_effects(&action.own_effects, &context, None);
             self.resolve_queue();
         }
-        this.stage != Stage::Cancelled
+        current.stage != Stage::Cancelled
     }
 
     /// Each strike in order, as often as its `attacks` says, for as long as the actor is able.
-    fn make_strikes(&mut self, this: &mut Use, aim: &mut Aim) {
-        let Use { actor, action, .. } = *this;
+    fn make_strikes(&mut self, current: &mut ActionUse, aim: &mut Aim) {
+        let ActionUse { actor, action, .. } = *current;
         let only_strike = self.triggers.circumstances.only_strike;
         for strike in action.strikes.iter().skip(only_strike.unwrap_or(0).into()) {
             let attacks =
@@ -120,19 +120,19 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             self.count_strikes(attacks as usize);
             for left in (0..attacks).rev() {
                 let checkpoint = Checkpoint::Attack { strike: strike.index, left };
-                if this.stage == Stage::Started && self.pauses_at(checkpoint, Some(aim)) {
+                if current.stage == Stage::Started && self.pauses_at(checkpoint, Some(aim)) {
                     return;
                 }
                 if !self.view().is_able(actor, action) {
                     break;
                 }
                 if !matches!(action.scope, TargetScope::One) {
-                    self.strike_many(this, strike, aim);
-                } else if !self.strike_one(this, strike, aim) {
+                    self.strike_many(current, strike, aim);
+                } else if !self.strike_one(current, strike, aim) {
                     break;
                 }
                 self.resolve_queue();
-                if self.is_over() || this.stage == Stage::Cancelled || only_strike.is_some() {
+                if self.is_over() || current.stage == Stage::Cancelled || only_strike.is_some() {
                     return;
                 }
             }
@@ -140,18 +140,18 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// Returns `false` if there is nobody to target.
-    fn strike_one(&mut self, this: &mut Use, strike: &Strike, aim: &mut Aim) -> bool {
-        let Use { actor, action, .. } = *this;
-        let Some(mut target) = self.next_target(this, strike, aim) else { return false };
-        if this.stage == Stage::Unpaid {
+    fn strike_one(&mut self, current: &mut ActionUse, strike: &Strike, aim: &mut Aim) -> bool {
+        let ActionUse { actor, action, .. } = *current;
+        let Some(mut target) = self.next_target(current, strike, aim) else { return false };
+        if current.stage == Stage::Unpaid {
             let was_targetable = self.combatant(target).is_targetable();
-            if !self.pay_and_announce(this) {
+            if !self.pay_and_announce(current) {
                 return true;
             }
             aim.is_paid = true;
             if was_targetable && !self.combatant(target).is_targetable() {
                 // A response to the announcement has removed the target.
-                let Some(other) = self.next_target(this, strike, aim) else { return false };
+                let Some(other) = self.next_target(current, strike, aim) else { return false };
                 target = other;
             }
         }
@@ -163,8 +163,13 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// Picks the target of one attack, and goes within reach of it.
     #[inline(always)]
-    fn next_target(&mut self, this: &Use, strike: &Strike, aim: &mut Aim) -> Option<CombatantId> {
-        let Use { actor, action, .. } = *this;
+    fn next_target(
+        &mut self,
+        current: &ActionUse,
+        strike: &Strike,
+        aim: &mut Aim,
+    ) -> Option<CombatantId> {
+        let ActionUse { actor, action, .. } = *current;
         let target = self.aim_at_one(actor, action, strike, aim)?;
         self.approach(Pair { actor, target }, action, &strike.reach).then_some(target)
     }
@@ -172,10 +177,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// A strike on everyone or on an area rolls its dice once. With several `targets`, only damage
     /// that allows a save is rolled once. With `separate_dice`, nothing is.
     #[inline(never)]
-    fn strike_many(&mut self, this: &mut Use, strike: &Strike, aim: &mut Aim) {
-        let Use { actor, action, .. } = *this;
+    fn strike_many(&mut self, current: &mut ActionUse, strike: &Strike, aim: &mut Aim) {
+        let ActionUse { actor, action, .. } = *current;
         let targets = self.aim_at_many(actor, action, strike, aim);
-        if this.stage == Stage::Unpaid && !self.pay_and_announce(this) {
+        if current.stage == Stage::Unpaid && !self.pay_and_announce(current) {
             return;
         }
         aim.is_paid = true;
@@ -200,9 +205,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Pays for the action and fires `acting`. This waits until the first target is
     /// picked, because paying may change what `when` reads. Returns whether to go on.
     #[inline(always)]
-    fn pay_and_announce(&mut self, this: &mut Use) -> bool {
-        let Use { actor, action, .. } = *this;
-        this.stage = Stage::Started;
+    fn pay_and_announce(&mut self, current: &mut ActionUse) -> bool {
+        let ActionUse { actor, action, .. } = *current;
+        current.stage = Stage::Started;
         if let Some(cost) = &action.cost {
             self.pay(actor, cost);
         }
@@ -213,10 +218,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if action.is_announced {
             let mut context = TriggerContext::new(actor).caused_by(actor, action.traits);
             if self.fire_before(Trigger::Acting, &mut context) {
-                this.stage = Stage::Cancelled;
+                current.stage = Stage::Cancelled;
             }
         }
         self.resolve_queue();
-        this.stage == Stage::Started && !self.is_over() && self.view().is_able(actor, action)
+        current.stage == Stage::Started && !self.is_over() && self.view().is_able(actor, action)
     }
 }

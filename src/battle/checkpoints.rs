@@ -1,5 +1,5 @@
 //! Points in a turn at which exact odds may pause it. Outcomes that reach one checkpoint in the same
-//! state go on alike, so the work grows with the sum of a turn's attacks and not with their product.
+//! state continue in the same way, so the work grows with the sum of a turn's attacks and not with their product.
 
 use super::Battle;
 use super::targets::Aim;
@@ -11,7 +11,7 @@ use crate::terms::{ActionId, CombatantId, Outcome};
 #[derive(Clone, Copy, Hash)]
 pub(super) enum Checkpoint {
     Action(ActionId),
-    /// Before an attack of this strike, with so many more left.
+    /// Before an attack of this strike, with this many more left.
     Attack {
         strike: usize,
         left: i32,

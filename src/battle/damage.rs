@@ -73,8 +73,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// The roll is never below 0. Then come the actor's and the critical multiplier, the save and the
-    /// defenses.
-    /// The result is added to the hit, and not dealt yet.
+    /// defenses. The result is added to the hit, and not dealt yet.
     #[inline(always)]
     fn roll_damage_part(
         &mut self,

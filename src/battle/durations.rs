@@ -21,7 +21,7 @@ pub(super) enum TickTime {
 impl View<'_> {
     /// In an order where the fallen and the stunned get no turns, an effect that waits for the turn
     /// of one of them would never end.
-    fn would_wait_for_ever(self, effect: &Effect, awaited: CombatantId) -> bool {
+    fn would_wait_forever(self, effect: &Effect, awaited: CombatantId) -> bool {
         let awaited = self.state.combatant(awaited);
         let is_its_own_stun = || awaited.is_stunned() && effect.part.modifiers().is_stunned;
         !self.compiled.scheme.gives_own_turns()
@@ -30,8 +30,8 @@ impl View<'_> {
 
     /// Whether an effect is over at the end of this actor's turn, once durations have counted down.
     fn has_run_out(self, effect: &Effect, actor: Option<CombatantId>) -> bool {
-        let waits_for_ever = |awaited| !effect.fresh && self.would_wait_for_ever(effect, awaited);
-        effect.has_run_out(actor) || effect.expiry.awaited_turn().is_some_and(waits_for_ever)
+        let waits_forever = |awaited| !effect.fresh && self.would_wait_forever(effect, awaited);
+        effect.has_run_out(actor) || effect.expiry.awaited_turn().is_some_and(waits_forever)
     }
 }
 
@@ -229,8 +229,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         for index in 0..effects.len() {
             let (effect, is_over) = effects[index];
             let Some(difficulty) = effect.save_ends else { continue };
-            let is_due = (actor == Some(bearer)
-                || self.view().would_wait_for_ever(&effect, bearer))
+            let is_due = (actor == Some(bearer) || self.view().would_wait_forever(&effect, bearer))
                 && effect.flags.saves_on != SaveTime::Damaged
                 && !effect.fresh
                 && !is_over

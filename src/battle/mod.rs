@@ -3,6 +3,18 @@
 //!
 //! Start with turn.rs, and go on to action.rs, strike.rs and triggers.rs. The two folders hold the
 //! data that the rules work on, and import no rule: `compiled` never changes, and `state` does.
+//!
+//! | topic | files |
+//! |---|---|
+//! | the course of a battle | start, rounds, turn, arrivals, ending, forecast |
+//! | choosing an action | tactics, threat, choices, declarations, casting |
+//! | taking it | action, cost, shared_stats, sides, targets, picks, distance |
+//! | a strike | strike, hit, d20, damage, defenses, elements, health, dormancy |
+//! | effects | roll_effects, apply_effects, stages, forms, durations, concentration |
+//! | triggers and formulas | triggers, context, formulas |
+//! | a referee | referee, rulings, carry_over |
+//! | a series | pause, rest |
+//! | exact odds | checkpoints |
 
 mod action;
 mod apply_effects;

@@ -1,6 +1,5 @@
 //! From one fight of a series to the next: what the party takes with it.
 
-use crate::terms::Trigger;
 use std::collections::HashMap;
 
 use super::carry_over::matching_counters;
@@ -10,7 +9,7 @@ use crate::combatant::Life;
 use crate::dice::Chance;
 use crate::effects::Effect;
 use crate::event::{Event, Subscriber};
-use crate::terms::{CombatantId, Rest, StatId};
+use crate::terms::{CombatantId, Rest, StatId, Trigger};
 
 /// Maps combatant and stat ids from one fight to the next, as each fight is compiled by itself.
 #[derive(Clone, Debug)]

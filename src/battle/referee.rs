@@ -230,15 +230,15 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         Ok(())
     }
 
-    /// Ending a hold also ends the later holds of the same source, as an escape from a grapple ends
-    /// the restraint that came with it.
+    /// An escape from a grapple, or the like, also ends the restraints that its source applied with it.
     pub fn dispel(&mut self, target: CombatantId, filter: EffectFilter) {
         let mut escaped_from = Vec::new();
         self.expire(target, &mut |effect| {
-            if effect.is_hold() && filter.matches(effect) {
+            if effect.is_like_a_grapple() && filter.matches(effect) {
                 escaped_from.push(effect.source);
             }
-            filter.matches(effect) || effect.is_hold() && escaped_from.contains(&effect.source)
+            filter.matches(effect)
+                || effect.is_like_a_grapple() && escaped_from.contains(&effect.source)
         });
     }
 

@@ -5,8 +5,7 @@ use super::compiled::{Action, Concentration, Rider, Timing, Variable, Walk, When
 use super::referee::RefereeDamage;
 use super::targets::Aim;
 use super::{Battle, TriggerContext};
-use crate::dice::Chance;
-use crate::dice::Percent;
+use crate::dice::{Chance, Percent};
 use crate::effects::{Effect, EffectError, EffectFlags, EffectType, Expiry, RollMode};
 use crate::event::{Activation, Cause, Event, PendingRoll, Subscriber};
 use crate::terms::{ActionId, CombatantId, Difficulty, LabelId, StatId};

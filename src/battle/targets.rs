@@ -68,8 +68,8 @@ impl<'a> Aim<'a> {
         }
     }
 
-    /// What a target must pass, and with which dice. It guides tactics, and does not bind a person.
-    fn habit<'b>(&'b self, action: &'b Action) -> Habit<'b> {
+    /// It guides tactics, and does not bind a person who has named a target.
+    fn target_when<'b>(&'b self, action: &'b Action) -> TargetWhen<'b> {
         let when = match &action.when {
             _ if !self.named.is_empty() => None,
             When::Target(_) if self.is_paid => action.retarget_when.as_ref(),
@@ -80,7 +80,8 @@ impl<'a> Aim<'a> {
     }
 }
 
-type Habit<'a> = Option<(&'a Formula, &'a SharedRolls)>;
+/// An action's `when` about its target, and the dice that it shares. `None` lets every target pass.
+type TargetWhen<'a> = Option<(&'a Formula, &'a SharedRolls)>;
 
 /// The steps of the pipeline that say whom an action may target.
 #[derive(Clone, Copy)]
@@ -256,7 +257,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             {
                 Some(named)
             }
-            _ => self.pick_one(actor, action, range, aim.habit(action)),
+            _ => self.pick_one(actor, action, range, aim.target_when(action)),
         }
     }
 
@@ -278,7 +279,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
                 if aim.named.iter().any(is_legal) {
                     aim.named.iter().copied().filter(is_legal).take(count).collect()
                 } else {
-                    self.pick_several(actor, action, range, count, aim.habit(action))
+                    self.pick_several(actor, action, range, count, aim.target_when(action))
                 }
             }
             TargetScope::Area { radius, scale } => {
@@ -330,14 +331,14 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         caught
     }
 
-    /// The legal targets that the action's rule would consider. With `habit` they must also
-    /// pass its `when`, which is tested on every one because it may roll dice.
+    /// The legal targets that the action's rule would consider. They must also pass `when`, which
+    /// is tested on every one because it may roll dice.
     fn candidates(
         &mut self,
         actor: CombatantId,
         action: &Action,
         range: Length,
-        habit: Habit,
+        when: TargetWhen,
     ) -> Targets {
         let (view, chance) = self.view_and_chance();
         let mut candidates = Targets::new();
@@ -358,8 +359,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             let target = view.state.combatant(id);
             let is_unhurt = action.among == Among::Wounded && target.health == target.max_health;
             let passes_when = |chance| {
-                habit.is_none_or(|(when, rolls)| {
-                    view.roll(when, Pair { actor, target: id }, chance, Some(rolls)) != 0
+                when.is_none_or(|(formula, rolls)| {
+                    view.roll(formula, Pair { actor, target: id }, chance, Some(rolls)) != 0
                 })
             };
             !(is_unhurt || skips_the_spared && target.modifiers().is_spared)
@@ -378,7 +379,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         aim: &mut Aim,
     ) -> bool {
         let range = self.view().range(actor, action, &action.reach);
-        let best = self.best_candidate(actor, action, range, aim.habit(action));
+        let best = self.best_candidate(actor, action, range, aim.target_when(action));
         if !Picker::new(self.view(), actor, action).is_random() {
             aim.picked = best.map(|target| (action.id, target));
         }
@@ -390,9 +391,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         actor: CombatantId,
         action: &Action,
         range: Length,
-        habit: Habit,
+        when: TargetWhen,
     ) -> Option<CombatantId> {
-        let candidates = self.candidates(actor, action, range, habit);
+        let candidates = self.candidates(actor, action, range, when);
         Picker::new(self.view(), actor, action).best(&candidates)
     }
 
@@ -401,12 +402,12 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         actor: CombatantId,
         action: &Action,
         range: Length,
-        habit: Habit,
+        when: TargetWhen,
     ) -> Option<CombatantId> {
         if Picker::new(self.view(), actor, action).is_random() {
-            self.pick_several(actor, action, range, 1, habit).first().copied()
+            self.pick_several(actor, action, range, 1, when).first().copied()
         } else {
-            self.best_candidate(actor, action, range, habit)
+            self.best_candidate(actor, action, range, when)
         }
     }
 
@@ -417,9 +418,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         action: &Action,
         range: Length,
         count: usize,
-        habit: Habit,
+        when: TargetWhen,
     ) -> Targets {
-        let mut candidates = self.candidates(actor, action, range, habit);
+        let mut candidates = self.candidates(actor, action, range, when);
         let (view, chance) = self.view_and_chance();
         if view.confusion(actor, action) == Some(Among::Anyone) {
             view.keep_one_side(actor, &mut candidates, chance);

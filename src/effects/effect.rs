@@ -242,7 +242,7 @@ impl Effect {
     }
 
     /// It lasts for just as long as its source can keep it up without concentrating, as a grapple does.
-    pub fn is_hold(&self) -> bool {
+    pub fn is_like_a_grapple(&self) -> bool {
         self.flags.ends_if_source_falls() && !self.flags.needs_concentration && !self.can_expire()
     }
 

@@ -219,7 +219,7 @@ pub struct Template {
     /// Each battle rolls how many of its group there are, from this number up to all of them.
     pub min_count: Option<u32>,
     pub is_scenery: bool,
-    /// It is scenery that only answers triggers.
+    /// It is scenery that only responds to triggers.
     pub is_hidden: bool,
     /// How far it goes in a turn, in thousandths.
     pub moves: Option<Formula>,

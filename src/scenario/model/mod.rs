@@ -69,37 +69,37 @@ words! {
 optional_tables! {
     /// A fight for turnorder.
     pub struct Scenario {
-        /// For editors; turnorder passes over it.
+        /// The address of this schema, for editors. The program ignores it.
         #[serde(rename = "$schema", skip_serializing)]
         pub schema: Option<String>,
         pub name: Option<String>,
         /// Sentences that reports show, such as what the scenario assumes.
         pub notes: OneOrMany<String>,
-        /// Files with creatures for `from`, from this file's folder.
+        /// Files of creatures that `from` can name. Paths start from this file's folder.
         pub bestiary: OneOrMany<String>,
-        /// Built-in libraries, or files from this file's folder. The scenario's own names stand first.
+        /// Built-in libraries, or files. The scenario's own definitions take precedence over theirs.
         pub library: OneOrMany<String>,
-        /// A game's sheets: CSV files, workbooks or folders of them, from this file's folder.
+        /// A game's sheets: CSV files, workbooks or folders of them. Paths start from this file's folder.
         pub sheets: OneOrMany<String>,
         pub rules: Rules,
         pub defaults: Box<Defaults>,
-        /// Words that `event.is` and `takes` may ask for, though nothing in this fight carries them.
+        /// Words that formulas may test for, even if nothing in this fight has them.
         pub words: OneOrMany<String>,
-        /// Each name stands for its text in parentheses, in any formula.
+        /// Named formulas, which any other formula can use.
         pub formulas: BTreeMap<String, Amount>,
-        /// For combatants to name: one action, or a list of actions that go together.
+        /// Named actions that combatants can list. Each is one action, or several that go together.
         pub actions: BTreeMap<String, OneOrMany<Action>>,
-        /// For effects and traits to name.
+        /// Named conditions that effects and traits can apply.
         pub conditions: BTreeMap<String, Condition>,
-        /// For combatants to name: a subclass, a feat, an item or the like.
+        /// Named options that combatants can have, such as a subclass, a feat or an item.
         pub options: BTreeMap<String, BuildOption>,
         /// What the members of each team share, such as an inventory.
         pub teams: BTreeMap<String, SharedStats>,
         /// What everyone shares, such as a switch.
         pub battle: SharedStats,
-        /// In a series, those who go from fight to fight.
+        /// In a series, these are the party, which goes from fight to fight.
         pub combatants: Vec<CombatantDef>,
-        /// A series: fights in a row, until the travellers fail to win one.
+        /// A series: fights in a row, until the party fails to win one.
         pub fights: Vec<Encounter>,
         /// The fights of a whole game, for `survey` and `--vs`. Each begins from full health.
         pub encounters: Vec<ListedEncounter>,
@@ -116,7 +116,7 @@ optional_tables! {
     pub struct SharedStats {
         /// Plain numbers.
         pub stats: Stats,
-        /// The pause that gives each stat back; one word is for all. Default: never.
+        /// When each stat is restored between fights. A single word applies to all. Default: never.
         #[serde(deserialize_with = "renews_by_stat")]
         #[schemars(with = "TextOr<BTreeMap<String, Renews>>")]
         pub renews: BTreeMap<String, Renews>,
@@ -124,15 +124,15 @@ optional_tables! {
 
     /// One fight of a series.
     pub struct Encounter {
-        /// Default: who is met in it.
+        /// Default: the names of its opponents.
         pub name: Option<String>,
-        /// Before this fight.
+        /// A rest before this fight.
         pub rest: Option<Rest>,
         /// Creatures, as --vs takes them: "2 Ogre, 4 Goblin".
         pub vs: Option<String>,
-        /// Those who are met in it. Their team is "monsters", unless they give another.
+        /// The opponents. Their team is "monsters", unless they name another.
         pub combatants: Vec<CombatantDef>,
-        /// Default: that of the rules.
+        /// Default: the `max_turns` of the rules.
         pub max_turns: Option<Amount>,
         /// Set in a save, whose first fight is the one that is under way.
         pub number: Option<u32>,
@@ -144,11 +144,11 @@ optional_tables! {
         pub name: Option<String>,
         /// Creatures, as --vs takes them: "Ogre, 2-4 Goblin".
         pub vs: String,
-        /// Where it is met.
+        /// The part of the game in which it occurs.
         pub area: Option<String>,
-        /// The level of the party when it is met.
+        /// The level of the party in this encounter.
         pub level: Option<u32>,
-        /// How often it is met, beside the others of its area. Default: 1.
+        /// How often it occurs, relative to the others of its area. Default: 1.
         pub weight: Option<f64>,
         /// It is meant to be harder than the fights around it.
         pub boss: Option<bool>,
@@ -163,7 +163,7 @@ optional_tables! {
     pub struct Rules {
         /// Who acts next. Default: rounds.
         pub order: Option<Scheme>,
-        /// Everyone's initiative is worked out again as each round opens.
+        /// Initiative is rolled again at the start of each round.
         pub reroll: Option<bool>,
         /// How those with equal initiative are ordered. Default: order, which keeps the order they had.
         pub ties: Option<TieRule>,
@@ -175,13 +175,13 @@ optional_tables! {
         pub interrupts: Option<bool>,
         /// With false, an effect that raises max_health does not raise health.
         pub max_health_heals: Option<bool>,
-        /// After so many turns it is a draw. Default: 1,000 for each combatant.
+        /// After this many turns the battle is a draw. Default: 1,000 for each combatant.
         pub max_turns: Option<Amount>,
-        /// For combatants that give no damage of their own.
+        /// The damage of combatants that have none of their own.
         pub damage: Damage,
         /// How far apart the teams begin, for combatants that give no `at`. Default: 0.
         pub distance: Option<Amount>,
-        /// For combatants that give no `moves` of their own.
+        /// The `moves` of combatants that have none of their own.
         pub moves: Option<Amount>,
         /// A random effect every turn.
         pub chaos: Option<FlagOr<Chaos>>,
@@ -189,7 +189,7 @@ optional_tables! {
         pub reactions: BTreeMap<Reaction, FlagOr<ReactionKeys>>,
         /// The save that keeps concentration after damage; false for none.
         pub concentration: Option<FlagOr<Concentration>>,
-        /// Conditions or effects that bear on attacks against whoever is down.
+        /// Conditions or effects that apply to attacks against a combatant who is down.
         #[serde(deserialize_with = "name_or_table")]
         #[schemars(with = "OneOrMany<TextOr<Effect>>")]
         pub down: OneOrMany<Effect>,
@@ -205,20 +205,20 @@ optional_tables! {
         pub persist: OneOrMany<String>,
     }
 
-    /// Effects that land, last, are saved against and end as one.
+    /// Effects that are applied together and end together.
     pub struct Condition {
         pub effect: OneOrMany<Effect>,
-        /// Its bearer has these too, and tactics try them first.
+        /// Actions that its holder gains. Tactics try them first.
         #[serde(deserialize_with = "name_or_table")]
         #[schemars(with = "OneOrMany<TextOr<Action>>")]
         pub actions: OneOrMany<Action>,
-        /// With false, it replaces its namesake from any source.
+        /// With false, it replaces an earlier copy from any source.
         pub stacks: Option<bool>,
-        /// Set by `tag` in play, so that it stays ready even if no effect names it.
+        /// Set by `tag` in play, so that the condition is kept even if no effect applies it.
         pub by_hand: Option<bool>,
     }
 
-    /// Keys that are laid over a combatant's own. In its formulas, `base` is the value before it.
+    /// Keys that are applied on top of a combatant's own. In its formulas, `base` is the earlier value.
     pub struct BuildOption {
         /// Other names that people write for it.
         pub aliases: OneOrMany<String>,
@@ -238,13 +238,13 @@ optional_tables! {
         pub replaces: OneOrMany<String>,
         /// Actions, riders or traits that the combatant then does not have.
         pub without: OneOrMany<String>,
-        /// Its spells stay, even if the combatant lists others.
+        /// Its spells are kept, even if the combatant has its own list of spells.
         pub always_prepared: Option<bool>,
         pub health: Option<Amount>,
         pub initiative: Option<Amount>,
         pub armor: Option<Amount>,
         pub moves: Option<Amount>,
-        /// Of the basic action, "Attack"; likewise damage, type, attacks, reach, tags and on_hit.
+        /// For the basic action, "Attack". So are damage, type, attacks, reach, tags and on_hit.
         pub to_hit: Option<Amount>,
         pub damage: Option<Amount>,
         #[serde(rename = "type")]
@@ -273,7 +273,7 @@ optional_tables! {
     }
 
     pub struct Chaos {
-        /// The percentage of turns in which an effect falls.
+        /// The chance of an effect in each turn, as a percentage.
         pub chance: Option<Amount>,
         /// Initiative gained; 0 leaves Haste out.
         pub haste: Option<Amount>,
@@ -309,10 +309,10 @@ with_strike_keys! {
         /// The percentage of hits that are critical.
         "crit_chance" => crit_chance: Option<Amount>,
             tunable: true, percent: true, also in CombatantDef;
-        /// By how much those multiply the damage. Default: 2.
+        /// What a critical hit multiplies the damage by. Default: 2.
         "crit_multiplier" => crit_multiplier: Option<Amount> = 2 if crit_chance,
             tunable: false, percent: false, also in CombatantDef;
-        /// How many times it strikes, picking its target anew each time.
+        /// How many times it strikes. It picks a target each time.
         "attacks" => attacks: Option<Amount> = 1,
             tunable: true, percent: false, also in CombatantDef;
         /// How near its target must be. Default: everyone is in reach.
@@ -321,7 +321,7 @@ with_strike_keys! {
         /// With false, its damage leaves at least 1 health.
         "lethal" => lethal: Option<bool>, tunable: false, percent: false;
         "heal" => heal: Option<Amount>, tunable: true, percent: false;
-        /// The percentage of the health it takes that the actor regains.
+        /// The percentage of the target's lost health that the actor regains.
         "drain" => drain: Option<Amount>, tunable: true, percent: true;
         "effect" => effect: OneOrMany<Effect>, tunable: false, percent: false;
         "element" => element: Option<Element>, tunable: false, percent: false;
@@ -329,13 +329,13 @@ with_strike_keys! {
         "on_hit" => on_hit: OneOrMany<Rider>, tunable: false, percent: false, also in CombatantDef;
     }
 
-    /// A combatant, or several alike.
+    /// A combatant, or several identical ones.
     #[schemars(rename = "Entry")]
     pub struct CombatantDef {{
         pub name: String,
         /// A creature of a bestiary; any other key overrides it.
         pub from: Option<String>,
-        /// Its stat `level`. It lacks whatever has a higher `at_level`.
+        /// Its stat `level`. It does not have anything with a higher `at_level`.
         pub level: Option<Amount>,
         pub max_level: Option<Amount>,
         /// What kind of hero it is. In a library this makes it one that --party can name.
@@ -344,7 +344,7 @@ with_strike_keys! {
         pub multiclass: BTreeMap<String, u32>,
         /// Named options, such as a subclass, feats and gear. They need `from`.
         pub options: Tags,
-        /// These take the place of the spells that its class and options give it. They need `from`.
+        /// These replace the spells that its class and options give it. They need `from`.
         pub spells: OneOrMany<String>,
         /// Filled in with the options that were applied, for its sheet.
         pub build: Tags,
@@ -352,10 +352,10 @@ with_strike_keys! {
         pub sheet: OneOrMany<String>,
         /// Every other team is an enemy.
         pub team: Option<String>,
-        /// So many, numbered from 1, each rolling for itself. A range like "2-4" is rolled for each battle.
+        /// How many there are. Each is numbered, and rolls for itself. A range like "2-4" is rolled for each battle.
         pub count: Option<Amount>,
         pub health: Option<Amount>,
-        /// It starts so far below its health, and has at least 1 left.
+        /// How much health it has already lost. It starts with at least 1.
         pub wounds: Option<Amount>,
         /// Default: d20.
         pub initiative: Option<Amount>,
@@ -367,37 +367,37 @@ with_strike_keys! {
         pub tags: Tags,
         /// The default for its actions. Default: weakest.
         pub target: Option<Target>,
-        /// Its actions may aim at enemies who are down.
+        /// Its actions may target enemies who are down.
         pub finish_off: Option<bool>,
         /// The default for its actions.
         pub retarget: Option<bool>,
         /// The default for its actions.
         pub separate_dice: Option<bool>,
-        /// Any numbers that formulas, saves and `spend` name.
+        /// Any numbers that formulas, saves and `spend` can read.
         pub stats: Stats,
-        /// Stats that start so, and are set so again when its turn begins.
+        /// Stats that start at these values, and are reset to them when its turn begins.
         pub refill: Stats,
-        /// The pause that gives each stat back, as in { ki = "short" }; one word is for all. Default: long.
+        /// When each stat is restored, as in { ki = "short" }. A single word applies to all. Default: long.
         #[serde(deserialize_with = "renews_by_stat")]
         #[schemars(with = "TextOr<BTreeMap<String, Renews>>")]
         pub renews: BTreeMap<String, Renews>,
-        /// Damage types that it takes half of, or so many percent less: { fire = 75 }.
+        /// Damage types that it takes half of, or a percentage less: { fire = 75 }.
         pub resist: TypePercents,
         /// Damage types, and kinds or names of effects, that do nothing to it.
         pub immune: OneOrMany<String>,
-        /// Damage types that it takes twice of, or so many percent more.
+        /// Damage types that it takes double of, or a percentage more.
         pub vulnerable: TypePercents,
         /// Where it starts: x, or [x, y]. Default: with its team.
         pub at: OneOrMany<Amount>,
-        /// How far it goes in a turn. Default: that of the rules, or 0.
+        /// How far it walks in a turn. Default: the `moves` of the rules, or 0.
         pub moves: Option<Amount>,
-        /// Of the circle that it stands in. Default: 1.
+        /// The radius of the circle that it stands in. Default: 1.
         pub radius: Option<Amount>,
-        /// Conditions or effects that it bears from the start.
+        /// Conditions or effects that it has at the start.
         #[serde(deserialize_with = "name_or_table")]
         #[schemars(with = "OneOrMany<TextOr<Effect>>")]
         pub effect: OneOrMany<Effect>,
-        /// Conditions or effects that it always bears.
+        /// Conditions or effects that it always has.
         #[serde(deserialize_with = "name_or_table")]
         #[schemars(with = "OneOrMany<TextOr<Effect>>")]
         pub traits: OneOrMany<Effect>,
@@ -405,18 +405,18 @@ with_strike_keys! {
         #[serde(deserialize_with = "name_or_table")]
         #[schemars(with = "OneOrMany<TextOr<Action>>")]
         pub actions: OneOrMany<Action>,
-        /// These go before the actions of its creature.
+        /// These go before the actions that it has through `from`.
         #[serde(deserialize_with = "name_or_table")]
         #[schemars(with = "OneOrMany<TextOr<Action>>")]
         pub more_actions: OneOrMany<Action>,
-        /// Actions, riders or traits of its creature that it does not have.
+        /// Actions, riders or traits to leave out of those that it has through `from`.
         pub without: OneOrMany<String>,
         /// The round in which it joins (the turn, in an order with no rounds), "summoned", or
         /// "form" for one that others turn into.
         pub arrives: Option<Amount>,
-        /// It acts, but is no target and keeps no team standing. If "hidden", it only answers triggers.
+        /// It acts, but cannot be targeted and keeps no team standing. If "hidden", it only has triggered actions.
         pub scenery: Option<FlagOr<Scenery>>,
-        /// In a series: it does not go on to the next fight. Default: true for those who are met in one.
+        /// In a series: it does not go on to the next fight. Default: true for a fight's opponents.
         pub stays: Option<bool>,
         /// What the scenario does not model; shown with odds and to a referee.
         pub notes: Tags,
@@ -451,10 +451,10 @@ with_strike_keys! {
         /// Different strikes in one action, in place of its own.
         pub strikes: OneOrMany<Strike>,
         pub target: Option<Target>,
-        /// Up to so many different targets.
+        /// It has up to this many different targets.
         pub targets: Option<Amount>,
         pub area: Option<Area>,
-        /// It may aim at enemies who are down.
+        /// It may target enemies who are down.
         pub finish_off: Option<bool>,
         /// With false, all its attacks go to the first target, and are wasted if that falls.
         pub retarget: Option<bool>,
@@ -462,17 +462,17 @@ with_strike_keys! {
         pub distinct: Option<bool>,
         /// Its dice are rolled again for each target.
         pub separate_dice: Option<bool>,
-        /// How often, until they are renewed.
+        /// How many times it can be used until it renews.
         pub uses: Option<Amount>,
-        /// The pause between fights that gives its uses back. Default: long.
+        /// When its uses are restored between fights. Default: long.
         pub renews: Option<Renews>,
-        /// Once used, it is back on a d6 of this or more.
+        /// Once used, it recharges on a d6 of this or more.
         pub recharge: Option<Amount>,
-        /// Unavailable for so many turns after its use.
+        /// It is unavailable for this many turns after its use.
         pub cooldown: Option<Amount>,
-        /// Needs, and uses up, so much of the actor's own stats. Of a list, the first that can be paid.
+        /// The actor's own stats that it costs. With a list, it pays the first that it can afford.
         pub spend: OneOrMany<Stats>,
-        /// What its formulas read as `paid`, whichever price is.
+        /// A fixed value for `paid` in its formulas, whichever cost is paid.
         pub paid: Option<u8>,
         /// Adds to the actor's own stats.
         pub gain: Stats,
@@ -492,21 +492,21 @@ with_strike_keys! {
         pub weight: Option<Amount>,
         /// Nobody can take it unless this holds.
         pub needs: Option<Amount>,
-        /// The effects that it lands are held by the actor.
+        /// Its effects need the actor's concentration.
         pub concentration: Option<bool>,
-        /// It is never taken on a turn, and answers this occasion.
+        /// It responds to this trigger, and is never taken on a turn.
         pub trigger: Option<Trigger>,
-        /// Who the subject of the occasion must be. Default: self.
+        /// Who the subject of the trigger must be. Default: self.
         pub of: Option<Relation>,
-        /// Who its source must be. Default: anyone.
+        /// Who the source of the trigger must be. Default: anyone.
         pub by: Option<Relation>,
-        /// It answers even while its owner is stunned, and cannot be held.
+        /// It responds even while its owner is stunned, and cannot be held back.
         pub passive: Option<bool>,
         /// For a passive action that only keeps count: logs and sheets leave it out.
         pub hidden: Option<bool>,
-        /// True, or a condition: the occasion does not come to pass.
+        /// True, or a condition: the triggering event does not happen.
         pub cancel: Option<Amount>,
-        /// For taking_damage: takes off so much.
+        /// For taking_damage: how much of the damage it prevents.
         pub prevent: Option<Amount>,
     }}
 
@@ -548,41 +548,41 @@ optional_tables! {
         pub amount: Option<Amount>,
         /// In place of an amount: a share of the value before any effects, or of the damage.
         pub percent: Option<Amount>,
-        /// For a named modify or poison: it adds to its namesake, up to this much either way.
+        /// For a named modify or poison: it adds to an earlier one of that name, up to this much either way.
         pub limit: Option<Amount>,
-        /// For poison and transform: whether it can leave the bearer at 0 health.
+        /// For poison and transform: whether it can leave the holder at 0 health.
         pub lethal: Option<bool>,
         /// For modify: a stat, armor, max_health, to_hit, saves, damage or healing. For multiply: a stat,
         /// damage or healing. For advantage, disadvantage and fail: saves, or the stats of some.
         pub stat: OneOrMany<String>,
-        /// For modify: dice thrown anew for each roll, like "d4" or "-d4".
+        /// For modify: dice that are rolled again for each roll, like "d4" or "-d4".
         pub dice: Option<String>,
         /// For resist, immune, vulnerable and multiply: the damage types, else all. For poison: its type.
         #[serde(rename = "type")]
         pub damage_type: OneOrMany<String>,
-        /// For advantage, disadvantage, critical and bar: on attacks against the bearer.
+        /// For advantage, disadvantage, critical and bar: it applies to attacks against the holder.
         pub against: Option<bool>,
         /// For cleanse: the kinds or names of the effects that it ends.
         pub ends: OneOrMany<String>,
-        /// For immune: the kinds or names of the effects that do not land.
+        /// For immune: the kinds or names of the effects that it blocks.
         pub to: OneOrMany<String>,
         /// For summon and transform: a combatant that has `arrives`.
         pub who: Option<String>,
-        /// For confuse: whom the bearer attacks. Default: others.
+        /// For confuse: whom the holder attacks. Default: others.
         pub among: Option<Among>,
         /// It counts only when this holds.
         #[serde(rename = "while")]
         pub only_while: Option<Amount>,
-        /// Further ends.
+        /// Events that end it early.
         pub breaks_on: OneOrMany<Break>,
-        /// It ends after so many turns.
+        /// It ends after this many turns.
         pub turns: Option<Amount>,
         pub until: Option<Until>,
         /// With round_end it ticks as each round ends, and its turns are rounds.
         pub timing: Option<EffectTiming>,
-        /// With round_end: after its last round, it stays until its bearer's next turn ends.
+        /// With round_end: after its last round, it stays until its holder's next turn ends.
         pub lingers: Option<bool>,
-        /// It ends on this save, which the bearer repeats.
+        /// It ends on this save, which the holder repeats.
         pub save_ends: Option<RepeatedSave>,
         /// A percentage.
         pub chance: Option<Amount>,
@@ -613,7 +613,7 @@ tables! {
         pub success: Option<Success>,
         /// The target rolls it with advantage.
         pub advantage: Option<bool>,
-        /// Effects that land on a target who makes it.
+        /// Effects that are applied to a target who succeeds.
         #[serde(default)]
         pub on_success: OneOrMany<Effect>,
     }
@@ -628,13 +628,13 @@ tables! {
     /// A circle around the target.
     pub struct Area {
         pub radius: Amount,
-        /// Enlarges the radius so many times.
+        /// Multiplies the radius.
         pub scale: Option<Amount>,
     }
 }
 
 words! {
-    /// On whom an effect lands.
+    /// Who receives an effect.
     pub enum On {
         Target,
         #[serde(rename = "self")]

@@ -7,7 +7,7 @@ use super::values::{Amount, OneOrMany};
 use crate::terms::{Among, words};
 
 words! {
-    /// Short for a common way to aim.
+    /// Short for a common way to pick a target.
     pub enum TargetRule {
         Weakest, Strongest, First, Random, All,
         #[serde(rename = "self")]
@@ -17,7 +17,7 @@ words! {
     }
 }
 
-/// A word, or a table that aims by names and formulas.
+/// A word, or a table that picks by names and formulas.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(untagged)]
 #[schemars(inline)]
@@ -32,7 +32,7 @@ pub enum Target {
 pub struct TargetTable {
     /// Default: enemies, or the actor's own side for an action that only helps.
     pub among: Option<Among>,
-    /// Combatants, groups or teams to aim at first, in this order.
+    /// Combatants, groups or teams to target first, in this order.
     pub name: OneOrMany<String>,
     /// The target for whom this formula is highest.
     pub highest: Option<Amount>,
