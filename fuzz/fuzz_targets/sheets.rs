@@ -22,6 +22,7 @@ mod program {
     pub mod turn_order;
 }
 use program::*;
+mod common;
 
 use files::built_in::GAME_FILES;
 
@@ -41,19 +42,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for (name, content) in kept.iter().map(|(name, text)| (*name, text.as_bytes())).chain([(replaced, bytes)]) {
         std::fs::write(folder.path().join(name), content).unwrap();
     }
-    let (cache, warning_count) = Default::default();
-    let catalog = files::catalog::Catalog { paths: &[], cache: &cache, show_warnings: |_, _, _| {}, warning_count: &warning_count };
-    let loader = files::load::Loader {
-        settings: &[],
-        order: None,
-        vs: &[],
-        area: None,
-        distance: None,
-        party: None,
-        level: Some(6),
-        edition: None,
-        catalog,
-    };
-    let loaded = loader.open_source(folder.path()).and_then(|it| loader.load(&it, folder.path(), false));
-    assert!(loaded.err().is_none_or(|error| !error.to_string().is_empty()));
+    common::load(folder.path(), Some(6), &[]);
 });
