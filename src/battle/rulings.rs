@@ -31,7 +31,7 @@ pub struct Circumstances {
     pub only_strike: Option<u8>,
     /// No rider that spends a resource joins a hit.
     pub skips_paid_riders: bool,
-    /// The action pays with this stat. A rider that can pay with it does so, whatever its `when`.
+    /// The action pays with this stat. A rider that may spend it joins a hit whenever it can do so.
     pub payment: Option<StatId>,
 }
 
@@ -98,13 +98,11 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub(super) fn ruling_on_rider(&self, actor: CombatantId, rider: &Rider) -> Ruling {
         let Circumstances { skips_paid_riders, payment, .. } = self.triggers.circumstances;
         let Some(cost) = &rider.cost else { return Ruling::ByTactics };
-        if skips_paid_riders && !cost.spend.is_empty() {
-            Ruling::Withheld
-        } else if payment.is_some_and(|stat| self.view().payment_with(actor, cost, stat).is_some())
-        {
-            Ruling::Ordered
-        } else {
-            Ruling::ByTactics
+        match payment.filter(|stat| cost.may_spend(*stat)) {
+            _ if skips_paid_riders && !cost.spend.is_empty() => Ruling::Withheld,
+            Some(stat) if self.view().payment_with(actor, cost, stat).is_some() => Ruling::Ordered,
+            Some(_) => Ruling::Withheld,
+            None => Ruling::ByTactics,
         }
     }
 

@@ -85,7 +85,32 @@ pub fn apply(
         warnings.extend(control.play_until_choice(&mut battle));
     }
     let Battle { state, chance, subscriber: EventLog { events, .. }, .. } = battle;
-    Ok((Snapshot { fight, seed, state, chance }, MoveReport { notice, events, warnings }))
+    let mut after = Snapshot { fight, seed, state, chance };
+    if let Move::Set(_) = new_move {
+        keep_starting_places(&old, &mut after)?;
+    }
+    Ok((after, MoveReport { notice, events, warnings }))
+}
+
+/// `set WHO.at` changes the scenario, but a party member must not start its later fights there.
+fn keep_starting_places(old: &PreparedFight, now: &mut Snapshot) -> Result<(), RevisionError> {
+    let (fight, party) = (now.fight.clone(), old.scenario.party_team());
+    let is_moved = |id: &CombatantId| {
+        let def = fight.definition(*id);
+        def.at != old.definition(*id).at && def.team.iter().any(|team| is_same_name(team, party))
+    };
+    let moved = Vec::from_iter(old.compiled.base_state.ids().filter(is_moved));
+    if moved.is_empty() || !fight.compiled.has_distance {
+        return Ok(());
+    }
+    let mut revision = Revision::new(&fight);
+    for id in moved {
+        let def_index = fight.compiled.instances[id.index()].def_index;
+        revision.scenario.combatants[def_index].at = old.definition(id).at.clone();
+    }
+    now.fight = revision.compile()?.0.into();
+    now.state = now.state.carried_over(&fight.compiled, &now.fight.compiled);
+    Ok(())
 }
 
 /// Recompiles the fight if the move changes its scenario or needs a new symbol.

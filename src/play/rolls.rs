@@ -4,7 +4,7 @@ use super::command::{CommandError, CommandResult, Move, SaveCheck};
 use super::control::PlayBattle;
 use super::readied;
 use super::report::MoveWarning;
-use crate::battle::compiled::{Action, Cost, TargetScope};
+use crate::battle::compiled::{Action, Attribute, TargetScope};
 use crate::battle::rulings::Circumstances;
 use crate::battle::{CompiledScenario, IllegalChoice, View};
 use crate::effects::{AppliesTo, Effect, EffectError, EffectType, RollMode};
@@ -106,11 +106,16 @@ pub fn check_payment(
     slot: Option<StatId>,
 ) -> CommandResult<()> {
     let Some(slot) = slot else { return Ok(()) };
-    let takes_it = |cost: &&Cost| cost.payment_options().flatten().any(|(stat, _)| *stat == slot);
     let level = split_number(&view.compiled.symbols.stats[slot.index()]).1.parse().unwrap_or(0);
-    let cost = view.compiled.action(actor, id).costs().flatten().find(takes_it);
-    let payment = view.payment_with(actor, cost.ok_or(CommandError::NoSuchSlot(level))?, slot);
-    payment.map(drop).ok_or(CommandError::Lacks(actor, slot))
+    let cost = view.compiled.action(actor, id).costs().flatten().find(|it| it.may_spend(slot));
+    let cost = cost.ok_or(CommandError::NoSuchSlot(level))?;
+    match view.payment_with(actor, cost, slot) {
+        Some(_) => Ok(()),
+        None if view.attribute(actor, Attribute::Stat(slot)) <= 0 => {
+            Err(CommandError::Lacks(actor, slot))
+        }
+        None => Err(CommandError::Lacks(actor, view.shortfall(actor, cost).unwrap_or(slot))),
+    }
 }
 
 pub fn roll_saves(

@@ -61,19 +61,27 @@ impl PreparedFight {
         all.take(self.upcoming.len()).any(|fight| !fight.compiled.persistent.is_empty())
     }
 
-    /// Nobody walks in a refereed battle. Before tactics take one over after its first round,
-    /// everyone joins the melee where the party starts, unless it was given a place with `at`.
-    pub fn close_distance(&self, state: &mut State) {
-        let compiled = &self.compiled;
-        let is_under_way = match compiled.scheme.has_rounds() {
+    /// Nobody walks in a refereed battle, so after its first round the odds assume that the teams have met.
+    pub fn assumes_melee(&self, state: &State) -> bool {
+        let is_under_way = match self.compiled.scheme.has_rounds() {
             true => state.order().round > 1,
             false => state.turn as usize > state.combatants().len(),
         };
-        let places = compiled.place_stats.filter(|_| compiled.refereed && compiled.has_distance);
-        let Some(places) = places.filter(|_| is_under_way) else { return };
+        self.compiled.refereed && self.compiled.has_distance && is_under_way
+    }
+
+    /// If a melee is assumed, moves everyone who has no place of its own to where the party starts.
+    pub fn close_distance(&self, state: &mut State) {
+        let compiled = &self.compiled;
+        let Some(places) = compiled.place_stats.filter(|_| self.assumes_melee(state)) else {
+            return;
+        };
         for id in state.ids() {
-            if !state.combatant(id).is_absent() && self.definition(id).at.is_empty() {
-                state.stats[compiled.stat_index(id, places.x)] = 0.into();
+            let x = compiled.stat_index(id, places.x);
+            let is_placed = !self.definition(id).at.is_empty()
+                || state.stats[x] != compiled.base_state.stats[x];
+            if !is_placed && !state.combatant(id).is_absent() {
+                state.stats[x] = 0.into();
             }
         }
     }

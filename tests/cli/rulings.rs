@@ -235,6 +235,14 @@ fn a_referee_can_pick_one_strike_and_decline_a_smite() {
     let attack = "attack Pal Attack on Owlbear crit once at 1";
     assert_eq!(state_after(&folder, play, attack)["Pal"]["stats"]["slot1"], 3);
     assert_has(&folder.run_with(&format!("{play} --plain"), attack).out, &["Divine Smite", "2d8"]);
+    // When the slots of that level run out, no other is spent.
+    let twice = "set Owlbear.health=900; set Owlbear.armor=0; set Pal.slot1=1; attack Pal Attack on Owlbear crit at 1";
+    let stats = &state_after(&folder, &format!("{play} --seed 1"), twice)["Pal"]["stats"];
+    assert_eq!([&stats["slot1"], &stats["slot2"]], [0, 2]);
+    let again =
+        "attack Pal Attack on Owlbear crit once at 1\nattack Pal Attack on Owlbear once at 2";
+    let refused = folder.run_with(&format!("{play} --plain --edition 2024"), again);
+    assert_has(&(refused.out + &refused.err), &["too little \"spell\""]);
 }
 
 #[test]
@@ -278,4 +286,17 @@ fn the_namesakes_of_an_ally_are_enemies_in_the_next_fight() {
     let state = state_after(&table(), PLAY, "add Orc team=party; fight 2 Orcs, Wolf team=party");
     let teams = ["Orc", "Orc 2", "Wolf"].map(|name| state[name]["team"].clone());
     assert_eq!(teams, ["party", "monsters", "party"]);
+}
+
+#[test]
+fn a_hero_who_was_moved_starts_the_next_fight_with_the_party() {
+    let play = "play --party '2 fighters' --vs 'Orc; Ogre' --manual --seed 1";
+    let place_after = |lines: &str| {
+        let folder = Folder::new();
+        folder.run_with(&format!("{play} --plain --save s.json"), lines);
+        let save: Value = serde_json::from_str(&folder.read("s.json")).unwrap();
+        named(&save["combatants"], "Fighter 1")["stats"]["at.x"].as_i64().unwrap()
+    };
+    assert_eq!(place_after("set Fighter 1.at=300\n"), 300_000);
+    assert_eq!(place_after("set Fighter 1.at=300\nkill Orc\nfight\n"), 0);
 }

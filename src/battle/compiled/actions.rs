@@ -482,6 +482,10 @@ impl Cost {
         std::iter::once(&self.spend).chain(&self.alternatives)
     }
 
+    pub fn may_spend(&self, stat: StatId) -> bool {
+        self.payment_options().flatten().any(|(spent, _)| *spent == stat)
+    }
+
     /// Uses, recharge and cooldown.
     pub fn counters(&self) -> [Option<Counter>; 3] {
         let counter = |limit: &Option<(Counter, Formula)>| limit.as_ref().map(|limit| limit.0);

@@ -7,8 +7,8 @@ use super::{BASE, plain_damage, with_base};
 use crate::dice::notation::MAX_CHARACTERS;
 use crate::scenario::error::{ErrorKind, FieldPath, Result};
 use crate::scenario::model::{
-    Action, Amount, AmountOr, BuildOption, CombatantDef, OneOrMany, Scenario, Stats, Tag, TextOr,
-    look_up,
+    Action, Amount, AmountOr, BuildOption, CombatantDef, OneOrMany, Rider, Scenario, Stats, Tag,
+    TextOr, look_up,
 };
 use crate::scenario::named_actions::remove_ability;
 
@@ -47,6 +47,12 @@ pub fn apply_all(
         _ = remove_ability(def, name);
     }
     def.on_hit.retain(|rider| rider.name.as_ref().is_none_or(|name| spells.keeps_name(name)));
+    for chosen in choice.options.iter().filter(|it| !it.option.on_every_hit.is_empty()) {
+        let mut riders = adapted_riders(&chosen.option.on_every_hit, chosen, classes)
+            .map_err(|error| FieldPath::root("options").key(chosen.name).error(error.into()))?;
+        riders.retain(|rider| def.on_hit.contains(rider));
+        add_to_other_attacks(def, &riders);
+    }
     use_type_of_basic_attack(def);
     Ok(())
 }
@@ -112,10 +118,10 @@ fn delayed_tags(tags: &[TextOr<Tag>], level: u32) -> impl Iterator<Item = TextOr
 
 /// Adds the option's tags, riders, traits and notes, and its own name to the `build`.
 fn add_lists(def: &mut CombatantDef, chosen: &Chosen, classes: &Classes) -> serde_json::Result<()> {
-    let BuildOption { tags, on_hit, traits, notes, .. } = chosen.option;
-    let lists = (tags.to_vec(), on_hit.to_vec(), traits.to_vec(), notes.to_vec());
-    let (tags, mut riders, mut traits, notes) = classes.convert(chosen.class, lists)?;
-    riders.iter_mut().for_each(|rider| delay(&mut rider.at_level, chosen.level));
+    let BuildOption { tags, on_hit, on_every_hit, traits, notes, .. } = chosen.option;
+    let lists = (tags.to_vec(), traits.to_vec(), notes.to_vec());
+    let (tags, mut traits, notes) = classes.convert(chosen.class, lists)?;
+    let riders = adapted_riders(&[&on_hit[..], on_every_hit].concat(), chosen, classes)?;
     traits.iter_mut().for_each(|effect| delay(&mut effect.at_level, chosen.level));
     append(&mut def.tags, delayed_tags(&tags, chosen.level));
     append(&mut def.on_hit, riders.iter().cloned());
@@ -128,6 +134,24 @@ fn add_lists(def: &mut CombatantDef, chosen: &Chosen, classes: &Classes) -> serd
     let listed = Vec::from_iter(chosen.is_listed.then_some(TextOr::Text(name)));
     append(&mut def.build, delayed_tags(&listed, chosen.level));
     Ok(())
+}
+
+/// Some of an option's riders, for the class and the level at which the option comes.
+fn adapted_riders(
+    riders: &[Rider],
+    chosen: &Chosen,
+    classes: &Classes,
+) -> serde_json::Result<Vec<Rider>> {
+    let mut riders = classes.convert(chosen.class, riders.to_vec())?;
+    riders.iter_mut().for_each(|rider| delay(&mut rider.at_level, chosen.level));
+    Ok(riders)
+}
+
+/// A copy of the basic attack gets its riders when it is copied.
+fn add_to_other_attacks(def: &mut CombatantDef, riders: &[Rider]) {
+    for action in def.actions.iter_mut().filter(|it| it.to_hit.is_some() && it.from.is_none()) {
+        append(&mut action.on_hit, riders.iter().cloned());
+    }
 }
 
 /// In an option's riders and actions, the type `base` is that of the basic attack.

@@ -253,6 +253,8 @@ optional_tables! {
         pub reach: Option<Amount>,
         pub tags: Tags,
         pub on_hit: OneOrMany<Rider>,
+        /// Riders for the basic action, and for every other action that rolls to hit.
+        pub on_every_hit: OneOrMany<Rider>,
         pub stats: Stats,
         pub refill: Stats,
         pub renews: BTreeMap<String, Renews>,

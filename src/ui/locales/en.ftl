@@ -588,8 +588,8 @@ lead-but-in-part = { $answer }, but { $what } ({ $who }) is only partly modelled
 assumed-areas = Areas are assumed to catch this many targets: { $areas }. --area N changes that.
 assumed-distance = The sides start { $distance } apart, in the open. --distance FEET changes that.
 assumed-speed = These are assumed not to fly, because their source gives no speed: { $who }.
-assumed-magic-weapons = { $who } resists weapons that are not magical. The heroes' weapons count as magical from level { $level }; --set formulas.magic_weapons=N changes that.
-assumed-mundane = { $who } resists weapons that are not magical. This applies only to damage that has a type, such as slashing, and lacks the tag "magic".
+assumed-magic-weapons = { $who } takes less damage, or none, from weapons that are not magical. The heroes' weapons count as magical from level { $level }; --set formulas.magic_weapons=N changes that.
+assumed-mundane = { $who } takes less damage, or none, from weapons that are not magical. This applies only to damage that has a type, such as slashing, and lacks the tag "magic".
 assumed-source = From the bestiary { $source }: { $who }.
 assumed-lair = Lair actions are taken by { $who }. Outside the lair, give --set formulas.in_lair=false.
 assumed-edition = The heroes follow the { $edition } rules. --edition changes that.
@@ -661,6 +661,7 @@ refusal-paused = This fight is won; "fight" goes on to the next.
 refusal-not_won = The fight is still on; that takes one that is won.
 refusal-nobody_to_fight = No further fight is planned; say who comes, as in: fight 2 Ogre, Goblin
 to-win = To win: { $chances }
+odds-in-melee = If the teams are in melee, and everyone follows tactics from here: { $chances }
 odds-now = If everyone follows tactics from here: { $chances }
 no-odds = There are no odds to show. They need a fight in progress, everyone's health, and someone who deals damage.
 no-odds-unseen = Not now: any figure would give away what the other side has declared.

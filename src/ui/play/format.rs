@@ -357,8 +357,9 @@ pub fn chances(localizer: Localizer, chances: &[Estimate]) -> String {
     teams.collect::<Vec<_>>().join(" · ")
 }
 
-pub fn odds(localizer: Localizer, win_chances: &[Estimate]) -> String {
-    tr!(localizer, "odds-now", chances = chances(localizer, win_chances))
+pub fn odds(localizer: Localizer, state: &State, win_chances: &[Estimate]) -> String {
+    let id = if localizer.fight.assumes_melee(state) { "odds-in-melee" } else { "odds-now" };
+    tr!(localizer, id, chances = chances(localizer, win_chances))
 }
 
 pub fn hint(localizer: Localizer, advice: &Advice) -> String {

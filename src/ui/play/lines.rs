@@ -249,7 +249,10 @@ impl LineMode<'_, '_> {
             }
             Query::Save(path) => self.save(path)?,
             Query::Odds if let Some(chances) = odds::win_chances(&now, &Interruptible) => {
-                self.print(&[format::odds(localizer, &chances)], &protocol::odds(&now, &chances))?;
+                self.print(
+                    &[format::odds(localizer, &now.state, &chances)],
+                    &protocol::odds(&now, &chances),
+                )?;
             }
             Query::Hint if let Some(advice) = odds::hint(&now, &Interruptible) => {
                 self.print(&[format::hint(localizer, &advice)], &protocol::hint(&now, &advice))?;

@@ -307,7 +307,10 @@ impl Screen<'_, '_> {
                 self.workers.request(SaveRequest::Save(save.into(), path));
             }
             Query::Odds => {
-                let chances = self.chances.as_ref().map(|chances| format::odds(localizer, chances));
+                let chances = self
+                    .chances
+                    .as_ref()
+                    .map(|chances| format::odds(localizer, &self.now().state, chances));
                 self.status = Some(chances.unwrap_or_else(|| self.no_odds_message()));
             }
             Query::Hint => {
