@@ -80,11 +80,18 @@ fn apply(files: &mut Value, edit: &[u8]) {
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut files = FILES.clone();
     bytes.split(|byte| *byte == b'\n').for_each(|edit| apply(&mut files, edit));
+    let is_a_project = files.get("Troops.json").is_some();
+    // To compile a hero takes a hundred times as long as to read it, so most are only read.
+    if !is_a_project && bytes.len() % 50 != 0 {
+        for content in files.as_object().unwrap().values() {
+            _ = program::files::characters::read(parse::document::Format::Json, &content.to_string(), None);
+        }
+        return;
+    }
     let folder = tempfile::tempdir().unwrap();
     for (name, content) in files.as_object().unwrap() {
         std::fs::write(folder.path().join(name), content.to_string()).unwrap();
     }
-    let is_a_project = files.get("Troops.json").is_some();
     let vs = Vec::from_iter((!is_a_project).then(|| "Orc".to_owned()));
     let Some(loaded) = common::load(folder.path(), None, &vs) else { return };
     let dice = dice::SeededRng::new(dice::Seed(0));
