@@ -78,6 +78,23 @@ fn saves_of_version_2_open_whole_and_go_on_as_they_did() {
     assert_saves_go_on("v2");
 }
 
+#[test]
+fn saves_of_version_3_open_whole_and_go_on_as_they_did() {
+    assert_saves_go_on("v3");
+}
+
+#[test]
+fn a_shelf_of_version_3_opens_whole() {
+    let folder = Folder::new();
+    for (name, content) in files("shelf-v3", "bestiary") {
+        folder.write(&format!("home/bestiaries/{name}.bestiary"), content);
+    }
+    assert_has(&folder.out("bestiary show 'Mud Imp'"), &["health 22, armor 13", "1d6+3 slashing"]);
+    // The Brute goes first, and deals 7 / 2 * 2.
+    let events = folder.events("simulate --party fighter --vs Brute --seed 1 --turns 1");
+    assert_eq!(of_kind(&events, "damage")[0]["amount"], 7);
+}
+
 fn assert_saves_go_on(version: &str) {
     for (name, save) in files(version, "json") {
         let folder = Folder::new();
