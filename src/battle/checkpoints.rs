@@ -1,5 +1,6 @@
 //! Points in a turn at which exact odds may pause it. Outcomes that reach one checkpoint in the same
-//! state continue in the same way, so the work grows with the sum of a turn's attacks and not with their product.
+//! state continue in the same way, so the work grows with the sum of a turn's attacks and not with
+//! their product.
 
 use super::Battle;
 use super::targets::Aim;

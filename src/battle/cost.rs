@@ -3,7 +3,7 @@
 use super::Battle;
 use super::compiled::{
     Action, Amounts, Attribute, CompiledScenario, Cost, Counter, Formula, Pair, TriggerContext,
-    View, When,
+    View, When, has_stat,
 };
 use crate::dice::{Chance, Dice, Number};
 use crate::event::{Event, PendingRoll, Subscriber};
@@ -78,9 +78,8 @@ impl<'a> View<'a> {
         let is_short =
             |entry: &&(StatId, Formula)| !self.can_spend(actor, std::slice::from_ref(*entry));
         let mut short = cost.spend.iter().filter(is_short).map(|(stat, _)| *stat);
-        let is_in_every_option = |stat: &StatId| {
-            cost.payment_options().all(|option| option.iter().any(|(spent, _)| spent == stat))
-        };
+        let is_in_every_option =
+            |stat: &StatId| cost.payment_options().all(|option| has_stat(option, *stat));
         short.clone().find(is_in_every_option).or(short.next())
     }
 
@@ -100,9 +99,8 @@ impl<'a> View<'a> {
         cost: &Cost,
         stat: StatId,
     ) -> Option<(i32, &Amounts)> {
-        let spends_it = |option: &Amounts| option.iter().any(|(spent, _)| *spent == stat);
         let mut options = (1..).zip(cost.payment_options());
-        options.find(|(_, option)| spends_it(option) && self.can_spend(actor, option))
+        options.find(|(_, option)| has_stat(option, stat) && self.can_spend(actor, option))
     }
 
     pub(super) fn stats_to_spend(

@@ -68,7 +68,7 @@ impl<'a> Aim<'a> {
         }
     }
 
-    /// It guides tactics, and does not bind a person who has named a target.
+    /// The `when` that a target must pass. It guides tactics, and does not bind a person who names one.
     fn target_when<'b>(&'b self, action: &'b Action) -> TargetWhen<'b> {
         let when = match &action.when {
             _ if !self.named.is_empty() => None,

@@ -241,7 +241,7 @@ impl Effect {
             && (self.source == other.source || !are_conditions)
     }
 
-    /// It lasts for just as long as its source can keep it up without concentrating, as a grapple does.
+    /// It has no duration and needs no concentration, but ends when its source falls.
     pub fn is_like_a_grapple(&self) -> bool {
         self.flags.ends_if_source_falls() && !self.flags.needs_concentration && !self.can_expire()
     }

@@ -137,34 +137,30 @@ impl Compiler {
         link: Option<&Link>,
     ) -> Option<Box<Evaluator>> {
         let Some(&(operator, ref right)) = link else { return Some(Box::new(left)) };
-        if let Some(right) = right.as_constant() {
-            macro_rules! with_own_closure {
-                ($($common:ident),*) => {
-                    match operator {
-                        $(Operator::$common => Box::new(move |view, pair| {
-                            Operator::$common.apply(left(view, pair), right)
-                        }),)*
-                        _ => Box::new(move |view, pair| operator.apply(left(view, pair), right)),
-                    }
-                };
-            }
-            return Some(with_own_closure!(
-                Less, AtMost, Equal, AtLeast, Greater, Multiply, Subtract, Min
-            ));
-        }
-        let right = self.closure(right)?;
-        macro_rules! with_own_closure {
-            ($common:ident) => {
-                Box::new(move |view, pair| {
-                    Operator::$common.apply(left(view, pair), right(view, pair))
-                })
+        macro_rules! closure_for {
+            ($operator:expr, |$view:ident, $pair:ident| $right:expr) => {
+                Box::new(move |$view, $pair| $operator.apply(left($view, $pair), $right))
             };
         }
+        if let Some(right) = right.as_constant() {
+            return Some(match operator {
+                Operator::Less => closure_for!(Operator::Less, |view, pair| right),
+                Operator::AtMost => closure_for!(Operator::AtMost, |view, pair| right),
+                Operator::Equal => closure_for!(Operator::Equal, |view, pair| right),
+                Operator::AtLeast => closure_for!(Operator::AtLeast, |view, pair| right),
+                Operator::Greater => closure_for!(Operator::Greater, |view, pair| right),
+                Operator::Multiply => closure_for!(Operator::Multiply, |view, pair| right),
+                Operator::Subtract => closure_for!(Operator::Subtract, |view, pair| right),
+                Operator::Min => closure_for!(Operator::Min, |view, pair| right),
+                _ => closure_for!(operator, |view, pair| right),
+            });
+        }
+        let right = self.closure(right)?;
         Some(match operator {
-            Operator::AtLeast => with_own_closure!(AtLeast),
-            Operator::Add => with_own_closure!(Add),
-            Operator::Subtract => with_own_closure!(Subtract),
-            Operator::Multiply => with_own_closure!(Multiply),
+            Operator::AtLeast => closure_for!(Operator::AtLeast, |view, pair| right(view, pair)),
+            Operator::Add => closure_for!(Operator::Add, |view, pair| right(view, pair)),
+            Operator::Subtract => closure_for!(Operator::Subtract, |view, pair| right(view, pair)),
+            Operator::Multiply => closure_for!(Operator::Multiply, |view, pair| right(view, pair)),
             Operator::AndThen => Box::new(move |view, pair| {
                 (!left(view, pair).is_zero() && !right(view, pair).is_zero()).into()
             }),

@@ -12,6 +12,7 @@ use crate::turn_order::Scheme;
 
 /// Formulas with more nodes than this would take too long to try on every action.
 const MAX_NODES: usize = 100;
+/// About how many times `total` evaluates its formula.
 const USUAL_TEAM_SIZE: usize = 4;
 
 /// An action's `needs` is tested before its cost and its targets. To tactics it means the same as
@@ -44,7 +45,7 @@ pub fn hoist_conditions(compiled: &mut CompiledScenario, from: Option<&State>) {
                     action.when = cheapest_first(&of_target).map_or(When::Always, When::Target);
                 }
             }
-            // A used-up action fails before any formula is evaluated.
+            // A used-up action then fails before any expensive test is made.
             if let (Some(uses), false) =
                 (action.cost.as_ref().and_then(|it| it.uses), tests.is_empty())
             {

@@ -40,15 +40,16 @@ pub fn optimize<'a>(
         optimize_fight(first, from, StatBounds::new(first, from), may_hold);
     let mut fights = vec![optimized];
     for (pause, next) in later {
+        let previous = &fights[fights.len() - 1];
         // Nothing can be ruled out when effects come from earlier fights.
-        if !fights[fights.len() - 1].persistent.is_empty() {
+        if !previous.persistent.is_empty() {
             let mut next = next.clone();
             closures::compile_formulas(&mut next);
             fights.push(next);
             continue;
         }
         let mut at_start = StatBounds::new(next, None);
-        at_start.carry_over(next, pause, &fights[fights.len() - 1], &stats);
+        at_start.carry_over(next, pause, previous, &stats);
         let (optimized, next_stats) = optimize_fight(next, None, at_start, may_hold);
         fights.push(optimized);
         stats = next_stats;
@@ -66,7 +67,7 @@ fn optimize_fight(
 ) -> (CompiledScenario, StatBounds) {
     let mut compiled = original.clone();
     let stats = prune::prune(&mut compiled, from, &at_start, may_hold);
-    reaches::remove_ample_reaches(&mut compiled, from);
+    reaches::remove_needless_reaches(&mut compiled, from);
     hoist::skip_announcements(&mut compiled);
     hoist::hoist_conditions(&mut compiled, from);
     if from.is_none() {

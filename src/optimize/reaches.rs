@@ -6,15 +6,18 @@ use crate::battle::compiled::*;
 use crate::effects::EffectType;
 use crate::terms::Length;
 
-pub fn remove_ample_reaches(compiled: &mut CompiledScenario, from: Option<&State>) {
+pub fn remove_needless_reaches(compiled: &mut CompiledScenario, from: Option<&State>) {
+    if !compiled.has_distance {
+        return;
+    }
     let Some(widest) = greatest_distance(compiled, from) else { return };
-    let is_ample = |reach: &mut Formula| {
+    let covers_everyone = |reach: &mut Formula| {
         reach.as_constant().is_some_and(|reach| Length(reach.to_i32().into()) >= widest)
     };
     let templates = rewrite_templates(compiled, |_, template| {
         for action in &mut template.actions {
-            action.reach.take_if(is_ample);
-            action.strikes.iter_mut().for_each(|strike| _ = strike.reach.take_if(is_ample));
+            action.reach.take_if(covers_everyone);
+            action.strikes.iter_mut().for_each(|strike| _ = strike.reach.take_if(covers_everyone));
         }
     });
     set_templates(compiled, templates);

@@ -57,8 +57,8 @@ impl PreparedFight {
 
     /// Whether an effect may last from one fight of its series into the next.
     pub fn carries_effects(&self) -> bool {
-        let all = [self].into_iter().chain(self.upcoming.iter().map(|next| &next.fight));
-        all.take(self.upcoming.len()).any(|fight| !fight.compiled.persistent.is_empty())
+        let mut all_but_last = self.and_upcoming().take(self.upcoming.len());
+        all_but_last.any(|fight| !fight.compiled.persistent.is_empty())
     }
 
     /// Nobody walks in a refereed battle, so after its first round the odds assume that the teams have met.

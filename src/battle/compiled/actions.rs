@@ -180,6 +180,10 @@ pub struct Cost {
 /// An amount for each of some stats.
 pub type Amounts = Vec<(StatId, Formula)>;
 
+pub fn has_stat(amounts: &Amounts, stat: StatId) -> bool {
+    amounts.iter().any(|(listed, _)| *listed == stat)
+}
+
 #[derive(Clone, Debug)]
 #[repr(u8)]
 pub enum Accuracy {
@@ -483,7 +487,7 @@ impl Cost {
     }
 
     pub fn may_spend(&self, stat: StatId) -> bool {
-        self.payment_options().flatten().any(|(spent, _)| *spent == stat)
+        self.payment_options().any(|option| has_stat(option, stat))
     }
 
     /// Uses, recharge and cooldown.

@@ -19,7 +19,7 @@ const LOW_HEALTH: f64 = 0.5;
 const WORTHWHILE: f64 = 1.05;
 /// A poison is judged by the damage of at most this many turns.
 const POISON_TURNS: u32 = 2;
-/// Anyone can use a healing item, so that is left to the actor whose attack is missed least.
+/// Anyone can use a healing item, so that is left to the standing actor who deals the least damage.
 const IS_LEAST_DANGEROUS: &str = "total(allies, target.health > 0 and target.threat < threat) == 0";
 
 /// It revives, then heals, and then uses its strongest attack. Other skills are left to a person.
